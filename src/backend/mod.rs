@@ -1,0 +1,1 @@
+//! Where agents do their work.

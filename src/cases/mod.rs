@@ -1,0 +1,1 @@
+//! Test cases as data, and their one runner.

@@ -1,0 +1,1 @@
+//! Saved and built-in workflows, found by name.

@@ -1,0 +1,10 @@
+//! `rhaiflow compile`.
+
+use super::exit::{Exit, UsageError};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn main(_: Args) -> Result<Exit, UsageError> {
+    Err(UsageError::new("`compile` is not built yet"))
+}

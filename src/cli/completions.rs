@@ -1,0 +1,10 @@
+//! `rhaiflow completions`.
+
+use super::exit::{Exit, UsageError};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn main(_: Args) -> Result<Exit, UsageError> {
+    Err(UsageError::new("`completions` is not built yet"))
+}

@@ -1,0 +1,10 @@
+//! `rhaiflow transpile`.
+
+use super::exit::{Exit, UsageError};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn main(_: Args) -> Result<Exit, UsageError> {
+    Err(UsageError::new("`transpile` is not built yet"))
+}

@@ -1,0 +1,1 @@
+//! A problem in a script, and how it is shown.

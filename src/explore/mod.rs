@@ -1,0 +1,1 @@
+//! Searches a workflow for failures, and forecasts its size.

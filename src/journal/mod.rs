@@ -1,0 +1,1 @@
+//! Keys, replay and the run store.

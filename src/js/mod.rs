@@ -1,0 +1,1 @@
+//! JavaScript's values, promises and built-ins.

@@ -1,0 +1,27 @@
+//! Run, check and test dynamic workflows.
+
+#![deny(missing_docs)]
+
+pub mod backend;
+pub mod cases;
+pub mod catalog;
+pub mod diagnostic;
+mod dialect;
+pub mod explore;
+pub mod journal;
+mod js;
+#[cfg(feature = "javascript")]
+pub mod lint;
+#[cfg(feature = "javascript")]
+mod lower;
+pub mod meta;
+mod primitives;
+#[cfg(feature = "providers")]
+pub mod providers;
+pub mod runtime;
+mod scheduler;
+pub mod simulation;
+pub mod source;
+#[cfg(feature = "javascript")]
+mod syntax;
+mod vm;

@@ -1,0 +1,1 @@
+//! Finds what would waste a paid run.

@@ -1,0 +1,1 @@
+//! The globals that a workflow directs agents with.

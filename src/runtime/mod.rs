@@ -1,0 +1,1 @@
+//! Compiled workflows, the run as a state machine, and its drivers.

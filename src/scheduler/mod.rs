@@ -1,0 +1,1 @@
+//! The rules that govern agents, without I/O.

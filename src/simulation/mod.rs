@@ -1,0 +1,1 @@
+//! Replies that cost nothing: scripted or invented.

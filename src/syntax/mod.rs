@@ -1,0 +1,1 @@
+//! Parses workflow JavaScript and refuses what the S rules forbid.

@@ -1,0 +1,1 @@
+//! Runs Grain bytecode.
