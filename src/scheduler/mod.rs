@@ -1,1 +1,3 @@
-//! The rules that govern agents, without I/O.
+//! The rules of a run, once for both languages, with no values, no I/O and no clock.
+
+pub(crate) mod schema;

@@ -1,0 +1,161 @@
+//! Schemas for structured output (clauses O1, O2 and O4).
+
+mod check;
+mod keywords;
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jsonschema::{Draft, Validator};
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value, json};
+
+/// A JSON Schema that an agent's submission must satisfy, checked and compiled. Clones share it.
+#[derive(Clone)]
+pub struct Schema {
+    json: Arc<Value>,
+    validator: Arc<Validator>,
+}
+
+impl Schema {
+    /// Checks a schema by clause O4, and compiles it.
+    pub fn compile(json: Value) -> Result<Self, SchemaError> {
+        check::check(&json)?;
+        let mut plain = json.clone();
+        rewrite_as_draft_7(&mut plain);
+        let options = jsonschema::options().with_draft(Draft::Draft7).should_validate_formats(false).offline();
+        let validator = options.build(&plain).map_err(|error| SchemaError {
+            pointer: error.instance_path().to_string(),
+            message: error.to_string(),
+        })?;
+        Ok(Self { json: Arc::new(json), validator: Arc::new(validator) })
+    }
+
+    /// The schema as the script wrote it.
+    pub fn json(&self) -> &Arc<Value> {
+        &self.json
+    }
+
+    /// Judges a submission by clause O2, and gives the value that the script would get or every violation.
+    pub fn accept(&self, submitted: &Value) -> Result<Value, Vec<Violation>> {
+        let mut value = submitted.clone();
+        self.judge(&mut value).map(|()| value)
+    }
+
+    /// [`Self::accept`] in place.
+    pub(crate) fn judge(&self, value: &mut Value) -> Result<(), Vec<Violation>> {
+        for (name, property) in value.as_object_mut().into_iter().flatten() {
+            if let Some(parsed) = property.as_str().and_then(|text| parse_as(text, &self.json["properties"][name])) {
+                *property = parsed;
+            }
+        }
+        if self.validator.is_valid(value) {
+            return Ok(());
+        }
+        let violation = |error: jsonschema::ValidationError| Violation {
+            pointer: error.instance_path().to_string(),
+            message: error.masked_with("the value").to_string(),
+        };
+        Err(self.validator.iter_errors(value).map(violation).collect())
+    }
+}
+
+impl fmt::Debug for Schema {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Schema({})", self.json)
+    }
+}
+
+/// Models often quote a value that should be bare. This undoes that where `schema` has no use for a string.
+fn parse_as(text: &str, schema: &Value) -> Option<Value> {
+    if keywords::types(schema).next().is_none() || keywords::types(schema).any(|name| name == "string") {
+        return None;
+    }
+    let parsed: Value = serde_json::from_str(text).ok()?;
+    keywords::types(schema).any(|name| name != "null" && keywords::has_type(&parsed, name)).then_some(parsed)
+}
+
+/// Spells out what workflow schemas mean beyond draft 7: `nullable`, and keywords that count beside a `$ref`.
+fn rewrite_as_draft_7(schema: &mut Value) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    for (keyword, value) in keywords.iter_mut() {
+        keywords::subschemas_mut(keyword, value).into_iter().for_each(rewrite_as_draft_7);
+    }
+    // Annotations here, whereas the validator would switch drafts or decode content for them.
+    for annotation in ["$schema", "contentMediaType", "contentEncoding"] {
+        keywords.shift_remove(annotation);
+    }
+    if keywords.get("nullable") == Some(&Value::Bool(true)) {
+        allow_null(keywords);
+    }
+    if keywords.len() > 1
+        && let Some(target) = keywords.shift_remove("$ref")
+        && let Value::Array(parts) = keywords.entry("allOf").or_insert_with(|| json!([]))
+    {
+        parts.push(json!({ "$ref": target }));
+    }
+}
+
+fn allow_null(keywords: &mut Map<String, Value>) {
+    match keywords.get_mut("type") {
+        Some(Value::Array(names)) if !names.iter().any(|name| name == "null") => names.push("null".into()),
+        Some(name @ Value::String(_)) if name != "null" => *name = json!([name, "null"]),
+        _ => {}
+    }
+}
+
+/// Why a schema cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}{}{pointer}", if pointer.is_empty() { "" } else { " at " })]
+pub struct SchemaError {
+    /// A JSON pointer into the schema.
+    pub pointer: String,
+    /// What is wrong there.
+    pub message: String,
+}
+
+/// One way in which a submission breaks its schema.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// A JSON pointer into the submission.
+    pub pointer: String,
+    /// What is wrong there.
+    pub message: String,
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", if self.pointer.is_empty() { "root" } else { &self.pointer }, self.message)
+    }
+}
+
+/// The schemas that the runs of one workflow have compiled, by their JSON text.
+#[derive(Default)]
+pub(crate) struct SchemaCache(Mutex<Cached>);
+
+#[derive(Default)]
+struct Cached {
+    schemas: FxHashMap<Box<str>, Schema>,
+    text_bytes: usize,
+}
+
+impl SchemaCache {
+    /// A script may build schemas from its replies, and a compiled workflow lives as long as its host.
+    const MOST_TEXT_BYTES: usize = 256 * 1024;
+
+    pub(crate) fn get(&self, text: &str) -> Result<Schema, SchemaError> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(schema) = lock().schemas.get(text) {
+            return Ok(schema.clone());
+        }
+        let unreadable = |error: serde_json::Error| SchemaError { pointer: String::new(), message: error.to_string() };
+        let schema = Schema::compile(serde_json::from_str(text).map_err(unreadable)?)?;
+        let mut cached = lock();
+        if cached.text_bytes > Self::MOST_TEXT_BYTES {
+            *cached = Cached::default();
+        }
+        cached.text_bytes += text.len();
+        cached.schemas.insert(text.into(), schema.clone());
+        Ok(schema)
+    }
+}
