@@ -1,0 +1,28 @@
+// Sceptics try to refute a claim. It stands only if most of them tried and failed.
+export const meta = {
+  name: 'adversarial-verify',
+  description: 'Put a claim to three sceptics',
+}
+
+const claim = args?.claim ?? 'Every database query in this project uses bound parameters.'
+
+const SCEPTICS = [1, 2, 3]
+const MAJORITY = 2
+const VOTE = {
+  type: 'object',
+  properties: { refuted: { type: 'boolean' }, evidence: { type: 'string' } },
+  required: ['refuted', 'evidence'],
+}
+
+const votes = await pipeline(SCEPTICS, sceptic =>
+  agent(`Try to refute this claim, and give your evidence: ${claim}`, { label: `sceptic ${sceptic}`, schema: VOTE }),
+)
+
+// A sceptic that failed is no vote either way, so there are three verdicts and not two.
+const cast = votes.filter(Boolean)
+const objections = cast.filter(vote => vote.refuted).map(vote => vote.evidence)
+let verdict = 'undecided'
+if (objections.length >= MAJORITY) verdict = 'refuted'
+else if (cast.length - objections.length >= MAJORITY) verdict = 'stands'
+
+return { claim, verdict, objections }
