@@ -1,0 +1,6 @@
+//! `Symbol`.
+
+use crate::js::*;
+
+pub static PROTOTYPE: Builtin =
+    Builtin { path: "Symbol.prototype", inherits: Some(&super::object::PROTOTYPE), role: Role::Object, members: &[] };

@@ -1,0 +1,339 @@
+//! Reading, writing, listing and deleting properties, as strict mode does.
+
+use super::object::Data;
+use super::{Cx, Integrity, Key, Kind, Object, Result, Value, builtins};
+
+/// An object may have its own one of these although its built-in prototype is frozen (J4).
+const OVERRIDABLE: [&str; 5] = ["constructor", "message", "name", "toString", "valueOf"];
+
+#[derive(Clone, Copy)]
+pub struct Flags {
+    pub writable: bool,
+    pub enumerable: bool,
+    pub configurable: bool,
+}
+
+impl Flags {
+    pub const PLAIN: Self = Self { writable: true, enumerable: true, configurable: true };
+    /// As for a method.
+    pub const HIDDEN: Self = Self { enumerable: false, ..Self::PLAIN };
+    /// As for a function's `name`.
+    pub const READ_ONLY: Self = Self { writable: false, ..Self::HIDDEN };
+    /// As for an array's `length`.
+    pub const PERMANENT: Self = Self { configurable: false, ..Self::HIDDEN };
+    pub const FIXED: Self = Self { writable: false, ..Self::PERMANENT };
+}
+
+#[derive(Clone)]
+pub enum Property {
+    Data(Value, Flags),
+    Accessor { get: Option<Object>, set: Option<Object>, flags: Flags },
+}
+
+impl Property {
+    pub fn plain(value: Value) -> Self {
+        Self::Data(value, Flags::PLAIN)
+    }
+
+    pub fn flags(&self) -> Flags {
+        match self {
+            Self::Data(_, flags) | Self::Accessor { flags, .. } => *flags,
+        }
+    }
+
+    fn restricted(mut self, integrity: Integrity) -> Self {
+        let (Self::Data(_, flags) | Self::Accessor { flags, .. }) = &mut self;
+        flags.configurable &= integrity < Integrity::Sealed;
+        flags.writable &= integrity < Integrity::Frozen;
+        self
+    }
+
+    /// Its value, with `receiver` as the `this` of a getter.
+    #[inline]
+    pub fn read(self, cx: &Cx, receiver: impl FnOnce() -> Value) -> Result<Value> {
+        match self {
+            Self::Data(value, _) => Ok(value),
+            Self::Accessor { get: Some(getter), .. } => getter.call(cx, &receiver(), &[]),
+            Self::Accessor { get: None, .. } => Ok(Value::Undefined),
+        }
+    }
+}
+
+fn string_property(text: &super::JsString, key: &Key) -> Option<Property> {
+    match *key {
+        Key::Index(index) if (index as usize) < text.len() => {
+            let unit = text.slice(index as usize..index as usize + 1);
+            Some(Property::Data(unit.into(), Flags { enumerable: true, ..Flags::FIXED }))
+        }
+        _ if key.is("length") => Some(Property::Data(text.len().into(), Flags::FIXED)),
+        _ => None,
+    }
+}
+
+impl Data {
+    #[inline]
+    fn own(&self, key: &Key) -> Option<Property> {
+        match (&self.kind, key) {
+            (Kind::Array(elements), &Key::Index(index)) if (index as usize) < elements.dense.len() => {
+                elements.dense[index as usize].clone().map(Property::plain)
+            }
+            (Kind::Array(elements), _) if key.is("length") => {
+                Some(Property::Data(elements.length.into(), Flags::PERMANENT))
+            }
+            (Kind::Primitive(Value::String(text)), _) => {
+                string_property(text, key).or_else(|| self.properties.get(key).cloned())
+            }
+            _ => self.properties.get(key).cloned(),
+        }
+    }
+}
+
+impl Object {
+    #[inline]
+    fn materialize(&self, cx: &Cx) {
+        if self.0.data.borrow().lazy {
+            self.0.data.borrow_mut().lazy = false;
+            if self.is_intrinsic() { self.add_builtin_members() } else { self.add_function_members(cx) }
+        }
+    }
+
+    #[inline]
+    pub fn own_property(&self, cx: &Cx, key: &Key) -> Option<Property> {
+        self.materialize(cx);
+        let data = self.0.data.borrow();
+        data.own(key).map(|property| property.restricted(data.integrity))
+    }
+
+    /// The property and the object in the prototype chain that has it.
+    #[inline]
+    fn find(&self, cx: &Cx, key: &Key) -> Result<Option<(Property, Self)>> {
+        let mut holder = self.clone();
+        loop {
+            if let Some(property) = holder.own_property(cx, key) {
+                return Ok(Some((property, holder)));
+            }
+            let Some(prototype) = holder.prototype() else { return Ok(None) };
+            cx.work(1)?;
+            holder = prototype;
+        }
+    }
+
+    pub fn has(&self, cx: &Cx, key: impl Into<Key>) -> Result<bool> {
+        Ok(self.find(cx, &key.into())?.is_some())
+    }
+
+    pub fn get(&self, cx: &Cx, key: impl Into<Key>) -> Result<Value> {
+        self.get_for(cx, &key.into(), || self.into())
+    }
+
+    /// Like [`Self::get`], but tells a missing property from `undefined`.
+    pub fn get_if_present(&self, cx: &Cx, key: impl Into<Key>) -> Result<Option<Value>> {
+        self.find(cx, &key.into())?.map(|(property, _)| property.read(cx, || self.into())).transpose()
+    }
+
+    #[inline]
+    pub fn get_for(&self, cx: &Cx, key: &Key, receiver: impl FnOnce() -> Value) -> Result<Value> {
+        self.find(cx, key)?.map_or(Ok(Value::Undefined), |(property, _)| property.read(cx, receiver))
+    }
+
+    /// `object[key] = value`
+    pub fn set(&self, cx: &Cx, key: impl Into<Key>, value: Value) -> Result<()> {
+        self.set_for(cx, key.into(), value, &self.into())
+    }
+
+    pub fn set_for(&self, cx: &Cx, key: Key, value: Value, receiver: &Value) -> Result<()> {
+        let read_only = |key: &Key| {
+            let (kind, shown) = (receiver.type_of(), receiver.describe(cx));
+            cx.type_error(format!("Cannot assign to read only property '{key}' of {kind} '{shown}'"))
+        };
+        match self.find(cx, &key)? {
+            Some((Property::Accessor { set: Some(setter), .. }, _)) => {
+                return setter.call(cx, receiver, &[value]).map(drop);
+            }
+            Some((Property::Accessor { .. }, _)) => {
+                let shown = receiver.describe(cx);
+                return Err(cx.type_error(format!("Cannot set property {key} of {shown} which has only a getter")));
+            }
+            Some((Property::Data(_, flags), holder))
+                if !(flags.writable || holder.is_intrinsic() && holder.may_be_overridden(&key)) =>
+            {
+                return Err(read_only(&key));
+            }
+            _ => {}
+        }
+        let Value::Object(target) = receiver else {
+            let (kind, shown) = (receiver.type_of(), receiver.describe(cx));
+            return Err(cx.type_error(format!("Cannot create property '{key}' on {kind} '{shown}'")));
+        };
+        match target.own_property(cx, &key) {
+            Some(Property::Data(_, flags)) if flags.writable => match target.is_array() && key.is("length") {
+                true => target.set_array_length(cx, &value),
+                false => {
+                    target.put(cx, key, Property::Data(value, flags));
+                    Ok(())
+                }
+            },
+            Some(_) => Err(read_only(&key)),
+            None => target.create(cx, key, value),
+        }
+    }
+
+    /// The global names are no more than defaults for a script's own.
+    fn may_be_overridden(&self, key: &Key) -> bool {
+        let data = self.0.data.borrow();
+        let writable_unless_frozen = data.own(key).is_some_and(|property| property.flags().writable);
+        writable_unless_frozen && (OVERRIDABLE.iter().any(|name| key.is(name)) || *self == builtins::GLOBALS.object())
+    }
+
+    /// Defines a plain property without running a setter, as a literal or a class field does.
+    pub fn create(&self, cx: &Cx, key: impl Into<Key>, value: Value) -> Result<()> {
+        self.define(cx, key.into(), Property::plain(value))
+    }
+
+    pub fn define(&self, cx: &Cx, key: Key, property: Property) -> Result<()> {
+        match self.own_property(cx, &key) {
+            Some(old) if !old.flags().configurable => Err(cx.type_error(format!("Cannot redefine property: {key}"))),
+            None if self.integrity() != Integrity::Open => {
+                Err(cx.type_error(format!("Cannot add property {key}, object is not extensible")))
+            }
+            _ => {
+                self.put(cx, key, property);
+                Ok(())
+            }
+        }
+    }
+
+    /// Stores a property with no check, for an object that the caller has made. An array's elements are always plain.
+    pub fn put(&self, cx: &Cx, key: impl Into<Key>, property: Property) {
+        self.materialize(cx);
+        let key = key.into();
+        self.edit(|data| {
+            let property = match (&mut data.kind, &key, property) {
+                (Kind::Array(elements), &Key::Index(index), Property::Data(value, _)) => {
+                    Property::plain(elements.store(index, value)?)
+                }
+                (_, _, property) => property,
+            };
+            data.properties.insert(key, property)
+        });
+    }
+
+    pub fn delete(&self, cx: &Cx, key: impl Into<Key>) -> Result<()> {
+        let key = key.into();
+        if self.own_property(cx, &key).is_some_and(|property| !property.flags().configurable) {
+            let shown = Value::from(self).describe(cx);
+            return Err(cx.type_error(format!("Cannot delete property '{key}' of {shown}")));
+        }
+        self.edit(|data| match (&mut data.kind, &key) {
+            (Kind::Array(elements), &Key::Index(index)) if (index as usize) < elements.dense.len() => {
+                elements.dense[index as usize] = None;
+            }
+            _ => {
+                data.properties.remove(&key);
+                data.properties.compact_if_sparse();
+            }
+        });
+        Ok(())
+    }
+
+    /// Indices in ascending order, then names and then symbols in the order of their creation.
+    pub fn own_keys(&self, cx: &Cx) -> Result<Vec<Key>> {
+        self.keys_where(cx, |_, _| true)
+    }
+
+    /// What `Object.keys` lists.
+    pub fn enumerable_keys(&self, cx: &Cx) -> Result<Vec<Key>> {
+        self.keys_where(cx, |key, flags| flags.enumerable && !key.is_symbol())
+    }
+
+    fn keys_where(&self, cx: &Cx, keep: impl Fn(&Key, Flags) -> bool) -> Result<Vec<Key>> {
+        self.materialize(cx);
+        let data = self.0.data.borrow();
+        let indices = match &data.kind {
+            Kind::Array(elements) => Some(elements.dense.len()),
+            Kind::Primitive(Value::String(text)) => Some(text.len()),
+            _ => None,
+        };
+        let count = indices.unwrap_or(0) + data.properties.len();
+        cx.work(count)?;
+        cx.reserve(count * size_of::<Key>())?;
+
+        let mut keys = Vec::with_capacity(count);
+        if let Some(indices) = indices {
+            let is_hole = |index: usize| matches!(&data.kind, Kind::Array(elements) if elements.dense[index].is_none());
+            keys.extend((0..indices).filter(|&index| !is_hole(index)).map(Key::from));
+            keys.extend(Some(Key::from("length")).filter(|key| keep(key, Flags::PERMANENT)));
+        }
+        let is_private = |key: &Key| matches!(key, Key::Symbol(symbol) if symbol.is_private());
+        let listed = data.properties.iter().filter(|(key, property)| keep(key, property.flags()) && !is_private(key));
+        keys.extend(listed.map(|(key, _)| key.clone()));
+        let rank = |key: &Key| match key {
+            Key::Index(index) => (0, *index),
+            Key::Name(_) => (1, 0),
+            Key::Symbol(_) => (2, 0),
+        };
+        if !keys.is_sorted_by_key(rank) {
+            keys.sort_by_key(rank);
+        }
+        Ok(keys)
+    }
+
+    /// The value of an own enumerable property. A getter may have removed one that was listed a moment ago.
+    pub fn get_enumerable(&self, cx: &Cx, key: &Key) -> Result<Option<Value>> {
+        let property = self.own_property(cx, key).filter(|property| property.flags().enumerable);
+        property.map(|property| property.read(cx, || self.into())).transpose()
+    }
+}
+
+impl Value {
+    /// `value[key]`
+    pub fn get(&self, cx: &Cx, key: impl Into<Key>) -> Result<Self> {
+        self.property(cx, &key.into())
+    }
+
+    #[inline]
+    pub fn property(&self, cx: &Cx, key: &Key) -> Result<Self> {
+        if let Self::Object(object) = self {
+            return object.get_for(cx, key, || self.clone());
+        }
+        if let Self::String(text) = self
+            && let Some(Property::Data(value, _)) = string_property(text, key)
+        {
+            return Ok(value);
+        }
+        match self.primitive_prototype() {
+            Some(prototype) => prototype.get_for(cx, key, || self.clone()),
+            None => Err(cx.type_error(format!("Cannot read properties of {} (reading '{key}')", self.describe(cx)))),
+        }
+    }
+
+    /// `value[key] = new`
+    pub fn set_property(&self, cx: &Cx, key: Key, new: Self) -> Result<()> {
+        if self.is_nullish() {
+            return Err(cx.type_error(format!("Cannot set properties of {} (setting '{key}')", self.describe(cx))));
+        }
+        self.to_object(cx)?.set_for(cx, key, new, self)
+    }
+
+    /// A method that may be absent, but is a function if it is there.
+    pub fn method(&self, cx: &Cx, key: impl Into<Key>) -> Result<Option<Object>> {
+        let method = self.get(cx, key)?;
+        if method.is_nullish() { Ok(None) } else { method.expect_function(cx).cloned().map(Some) }
+    }
+
+    /// `value[key](...args)`
+    pub fn invoke(&self, cx: &Cx, key: impl Into<Key>, args: &[Self]) -> Result<Self> {
+        self.get(cx, key)?.call(cx, self, args)
+    }
+
+    pub(super) fn primitive_prototype(&self) -> Option<Object> {
+        let prototype = match self {
+            Self::String(_) => &builtins::string::PROTOTYPE,
+            Self::Number(_) => &builtins::number::PROTOTYPE,
+            Self::Bool(_) => &builtins::boolean::PROTOTYPE,
+            Self::Symbol(_) => &builtins::symbol::PROTOTYPE,
+            Self::Undefined | Self::Null | Self::Object(_) => return None,
+        };
+        Some(prototype.object())
+    }
+}

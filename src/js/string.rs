@@ -1,0 +1,366 @@
+//! Strings that count in UTF-16 units and are stored as UTF-8.
+//!
+//! Scripts mostly join text and hand it to an agent, which UTF-8 does without conversion. The UTF-16 form is made when
+//! a non-ASCII string is first indexed, and is the only form of a string with a lone surrogate.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+use std::rc::Rc;
+
+use compact_str::CompactString;
+
+use super::{Blemish, Charge, Cx, Result, Value};
+
+/// V8's longest string.
+const MAX_LENGTH: usize = (1 << 29) - 24;
+/// Shorter joins are copied at once. Longer ones wait, which keeps `s += x` linear.
+const ROPE_BYTES: usize = 256;
+const BYTES_PER_ITEM: usize = 32;
+
+#[derive(Clone)]
+pub struct JsString(Rc<Inner>);
+
+struct Inner {
+    length: u32,
+    /// In UTF-8, with three for a lone surrogate.
+    bytes: u32,
+    blemish: Option<Blemish>,
+    charge: Charge,
+    /// Unset while this is two halves. `None` if there is a lone surrogate.
+    utf8: OnceCell<Option<CompactString>>,
+    utf16: OnceCell<Box<[u16]>>,
+    halves: Cell<Option<(JsString, JsString)>>,
+}
+
+impl JsString {
+    fn with(length: usize, bytes: usize, blemish: Option<Blemish>, fill: impl FnOnce(&Inner)) -> Self {
+        let inner = Inner {
+            length: length as u32,
+            bytes: bytes as u32,
+            blemish,
+            charge: Charge::new(size_of::<Inner>()),
+            utf8: OnceCell::new(),
+            utf16: OnceCell::new(),
+            halves: Cell::new(None),
+        };
+        fill(&inner);
+        Self(Rc::new(inner))
+    }
+
+    fn from_utf8(text: CompactString, length: usize, blemish: Option<Blemish>) -> Self {
+        Self::with(length, text.len(), blemish, |inner| {
+            inner.charge.add(text.len());
+            inner.utf8.get_or_init(|| Some(text));
+        })
+    }
+
+    pub fn from_units(units: &[u16]) -> Self {
+        match CompactString::from_utf16(units) {
+            Ok(text) => Self::from_utf8(text, units.len(), None),
+            Err(_) => Self::with(units.len(), units.len() * 3, None, |inner| {
+                inner.utf8.get_or_init(|| None);
+                inner.keep_units(units.into());
+            }),
+        }
+    }
+
+    /// The length in UTF-16 units.
+    pub fn len(&self) -> usize {
+        self.0.length as usize
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.length == 0
+    }
+
+    /// If so, offsets in [`Self::as_str`] are offsets in units.
+    pub fn is_ascii(&self) -> bool {
+        self.0.length == self.0.bytes
+    }
+
+    /// The text, unless it has a lone surrogate.
+    #[inline]
+    pub fn as_str(&self) -> Option<&str> {
+        self.0.utf8.get_or_init(|| self.0.flatten()).as_deref()
+    }
+
+    /// The text as it leaves the script: a lone surrogate becomes U+FFFD.
+    pub fn to_lossy(&self) -> Cow<'_, str> {
+        self.as_str().map_or_else(|| String::from_utf16_lossy(self.units()).into(), Cow::Borrowed)
+    }
+
+    /// The UTF-16 form, which is kept from then on.
+    pub fn units(&self) -> &[u16] {
+        let text = self.as_str().unwrap_or_default();
+        self.0.utf16.get().map_or_else(|| self.0.keep_units(text.encode_utf16().collect()), |units| units)
+    }
+
+    pub fn unit_at(&self, index: usize) -> Option<u16> {
+        match self.as_str() {
+            Some(text) if self.is_ascii() => text.as_bytes().get(index).map(|&byte| byte.into()),
+            _ => self.units().get(index).copied(),
+        }
+    }
+
+    /// The units in `range`, which must lie within the string.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        match self.as_str() {
+            _ if range.len() == self.len() => self.clone(),
+            Some(text) if self.is_ascii() => Self::from_utf8(text[range.clone()].into(), range.len(), None),
+            _ => Self::from_units(&self.units()[range]),
+        }
+    }
+
+    pub fn concat(&self, cx: &Cx, other: &Self) -> Result<Self> {
+        if other.is_empty() {
+            return Ok(self.clone());
+        }
+        if self.is_empty() {
+            return Ok(other.clone());
+        }
+        let (length, bytes) = (self.len() + other.len(), self.0.bytes as usize + other.0.bytes as usize);
+        let blemish = self.blemish().or(other.blemish());
+        if bytes < ROPE_BYTES
+            && let (Some(left), Some(right)) = (self.as_str(), other.as_str())
+        {
+            let mut text = CompactString::with_capacity(bytes);
+            text.push_str(left);
+            text.push_str(right);
+            return Ok(Self::from_utf8(text, length, blemish));
+        }
+        Self::check_room(cx, length, bytes)?;
+        Ok(Self::with(length, bytes, blemish, |inner| inner.halves.set(Some((self.clone(), other.clone())))))
+    }
+
+    /// Checks that a string of this size may be made.
+    pub fn check_room(cx: &Cx, length: usize, bytes: usize) -> Result<()> {
+        cx.reserve(bytes)?;
+        if length > MAX_LENGTH { Err(cx.range_error("Invalid string length")) } else { Ok(()) }
+    }
+
+    /// Counts one pass over the string as work.
+    pub fn scan(&self, cx: &Cx) -> Result<()> {
+        cx.work(self.0.bytes as usize / BYTES_PER_ITEM)
+    }
+
+    /// The first accident that was joined into this string.
+    pub fn blemish(&self) -> Option<Blemish> {
+        self.0.blemish
+    }
+
+    pub fn with_blemish(self, blemish: Option<Blemish>) -> Self {
+        match self.as_str() {
+            Some(text) if blemish.is_some() => Self::from_utf8(text.into(), self.len(), blemish),
+            _ => self,
+        }
+    }
+}
+
+impl Inner {
+    fn keep_units(&self, units: Box<[u16]>) -> &[u16] {
+        self.charge.add(units.len() * 2);
+        self.utf16.get_or_init(|| units)
+    }
+
+    #[cold]
+    fn flatten(&self) -> Option<CompactString> {
+        let mut text = Text::Utf8(String::with_capacity(self.bytes as usize));
+        let mut pending: Vec<_> = self.halves.take().into_iter().flat_map(|(left, right)| [right, left]).collect();
+        while let Some(part) = pending.pop() {
+            match part.0.halves.take() {
+                Some(halves) => {
+                    pending.extend([halves.1.clone(), halves.0.clone()]);
+                    part.0.halves.set(Some(halves));
+                }
+                None => text.push(&part),
+            }
+        }
+        let text = match text {
+            Text::Utf8(text) => text,
+            Text::Utf16(units) => String::from_utf16(self.keep_units(units.into())).ok()?,
+        };
+        self.charge.add(text.len());
+        Some(text.into())
+    }
+}
+
+impl Drop for Inner {
+    /// A string that was built by a million joins must not be dropped by a million nested calls.
+    fn drop(&mut self) {
+        let mut next = self.halves.take();
+        let mut pending = Vec::new();
+        while let Some((left, right)) = next {
+            let take_halves = |half: JsString| Rc::into_inner(half.0)?.halves.take();
+            pending.extend(take_halves(right));
+            next = take_halves(left).or_else(|| pending.pop());
+        }
+    }
+}
+
+fn utf16_length(text: &str) -> usize {
+    if text.is_ascii() {
+        return text.len();
+    }
+    // Each leading byte is one unit, and two if it leads four bytes.
+    text.bytes().map(|byte| usize::from(byte & 0xC0 != 0x80) + usize::from(byte >= 0xF0)).sum()
+}
+
+impl From<&str> for JsString {
+    fn from(text: &str) -> Self {
+        Self::from_utf8(text.into(), utf16_length(text), None)
+    }
+}
+
+impl From<String> for JsString {
+    fn from(text: String) -> Self {
+        let length = utf16_length(&text);
+        Self::from_utf8(text.into(), length, None)
+    }
+}
+
+impl PartialEq for JsString {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+            || self.len() == other.len()
+                && match (self.as_str(), other.as_str()) {
+                    (None, None) => self.units() == other.units(),
+                    (left, right) => left == right,
+                }
+    }
+}
+
+impl Eq for JsString {}
+
+impl PartialEq<&str> for JsString {
+    fn eq(&self, other: &&str) -> bool {
+        self.len() <= other.len() && self.as_str() == Some(other)
+    }
+}
+
+impl Ord for JsString {
+    /// By UTF-16 units, which is the order of bytes unless both sides leave ASCII.
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self.as_str(), other.as_str()) {
+            (Some(left), Some(right)) if self.is_ascii() || other.is_ascii() => left.cmp(right),
+            (Some(left), Some(right)) => left.encode_utf16().cmp(right.encode_utf16()),
+            _ => self.units().cmp(other.units()),
+        }
+    }
+}
+
+impl PartialOrd for JsString {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for JsString {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.as_str() {
+            Some(text) => state.write(text.as_bytes()),
+            None => self.units().hash(state),
+        }
+    }
+}
+
+impl fmt::Display for JsString {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_lossy())
+    }
+}
+
+/// Text being joined: UTF-8 until the first lone surrogate, which a later one may complete.
+enum Text {
+    Utf8(String),
+    Utf16(Vec<u16>),
+}
+
+impl Text {
+    fn push_str(&mut self, part: &str) {
+        match self {
+            Self::Utf8(text) => text.push_str(part),
+            Self::Utf16(units) => units.extend(part.encode_utf16()),
+        }
+    }
+
+    fn push(&mut self, part: &JsString) {
+        match (part.as_str(), &mut *self) {
+            (Some(part), _) => self.push_str(part),
+            (None, Self::Utf16(units)) => units.extend(part.units()),
+            (None, Self::Utf8(text)) => *self = Self::Utf16(text.encode_utf16().chain(part.units().to_vec()).collect()),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Utf8(text) => text.len(),
+            Self::Utf16(units) => units.len() * 2,
+        }
+    }
+}
+
+/// Joins text within the run's limits.
+pub struct StringBuilder<'a> {
+    cx: &'a Cx,
+    text: Text,
+    blemish: Option<Blemish>,
+    charge: Charge,
+}
+
+impl<'a> StringBuilder<'a> {
+    pub fn new(cx: &'a Cx) -> Self {
+        Self::with_capacity(cx, 0)
+    }
+
+    /// `bytes` is not checked against the limit, so it must not be the script's to choose.
+    pub fn with_capacity(cx: &'a Cx, bytes: usize) -> Self {
+        Self { cx, text: Text::Utf8(String::with_capacity(bytes)), blemish: None, charge: Charge::default() }
+    }
+
+    fn make_room(&mut self, bytes: usize) -> Result<()> {
+        self.charge.set(self.text.bytes() + bytes);
+        self.cx.work(1 + bytes / BYTES_PER_ITEM)
+    }
+
+    pub fn push_str(&mut self, part: &str) -> Result<()> {
+        self.make_room(part.len())?;
+        self.text.push_str(part);
+        Ok(())
+    }
+
+    pub fn push(&mut self, part: &JsString) -> Result<()> {
+        self.make_room(part.0.bytes as usize)?;
+        self.blemish = self.blemish.or(part.blemish());
+        self.text.push(part);
+        Ok(())
+    }
+
+    /// Converts `value` as a template literal does.
+    pub fn push_value(&mut self, value: &Value) -> Result<()> {
+        if let Value::String(text) = value {
+            return self.push(text);
+        }
+        let text = value.to_js_string(self.cx)?;
+        self.blemish = self.blemish.or_else(|| Blemish::of(self.cx, value, &text));
+        self.push(&text)
+    }
+
+    pub fn finish(self) -> Result<JsString> {
+        match self.text {
+            Text::Utf8(text) => {
+                let length = utf16_length(&text);
+                JsString::check_room(self.cx, length, 0)?;
+                Ok(JsString::from_utf8(text.into(), length, self.blemish))
+            }
+            Text::Utf16(units) => {
+                JsString::check_room(self.cx, units.len(), 0)?;
+                Ok(JsString::from_units(&units))
+            }
+        }
+    }
+}
