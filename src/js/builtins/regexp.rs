@@ -9,3 +9,6 @@ pub static PROTOTYPE: Builtin =
 pub fn create(cx: &Cx, _pattern: &JsString, _flags: &JsString) -> Result<Object> {
     Err(cx.unsupported("RegExp"))
 }
+
+pub static CONSTRUCTOR: Builtin =
+    Builtin { path: "RegExp", inherits: Some(&super::object::PROTOTYPE), role: Role::Object, members: &[] };
