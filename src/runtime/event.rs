@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, RunId, ScriptError, Status};
+use super::{Call, Report, RunId, ScriptError, Status};
 use crate::backend::{AgentId, Progress, Usage};
 use crate::meta::Meta;
 
@@ -21,6 +21,14 @@ pub struct Event {
     /// What.
     #[serde(flatten)]
     pub kind: EventKind,
+}
+
+impl Event {
+    /// The last event of the run that left `report`.
+    pub fn run_ended(report: &Report) -> Self {
+        let (status, error, usage) = (report.status, report.error.clone().map(Box::new), report.usage);
+        Self { at_ms: report.duration_ms, kind: EventKind::RunEnded { status, error, usage } }
+    }
 }
 
 /// What an [`Event`] is.
@@ -96,4 +104,57 @@ pub enum EventKind {
         /// What the agents consumed.
         usage: Usage,
     },
+}
+
+impl Report {
+    /// As much of a report as a run's events tell. Until [`EventKind::RunEnded`] it reads as if the run had been
+    /// stopped, with the unfinished calls abandoned. Events carry neither the result nor incidents.
+    pub fn from_events(run_id: RunId, events: impl IntoIterator<Item = Event>) -> Self {
+        let mut report = Self::new(run_id, Status::Stopped);
+        events.into_iter().for_each(|event| report.apply(event));
+        report.usage = report.calls.iter().filter(|call| !call.cached).map(|call| call.usage).sum();
+        report
+    }
+
+    fn apply(&mut self, event: Event) {
+        self.duration_ms = event.at_ms;
+        match event.kind {
+            EventKind::RunStarted { meta, .. } => {
+                meta.phases.iter().for_each(|it| self.list_phase(it.title.as_str().into()))
+            }
+            EventKind::Phase { title } => self.list_phase(title),
+            EventKind::Log { message } => self.logs.push(message),
+            EventKind::Notice { message } => self.notices.push(message),
+            EventKind::AgentCalled { call, .. } => {
+                call.phase.iter().for_each(|title| self.list_phase(title.clone()));
+                self.calls.push(*call);
+            }
+            EventKind::AgentStarted { agent, attempt, .. } => self.amend(agent, |call| {
+                call.attempts = attempt;
+                call.started_ms.get_or_insert(event.at_ms);
+            }),
+            EventKind::AgentProgress { agent, progress } => self.amend(agent, |call| match progress {
+                Progress::Usage(usage) => call.usage += usage,
+                Progress::Worktree(worktree) => call.worktrees.push(worktree),
+                _ => {}
+            }),
+            EventKind::AgentEnded { agent, call: ended } => self.amend(agent, |call| *call = *ended),
+            EventKind::RunEnded { status, error, .. } => {
+                (self.status, self.error) = (status, error.map(|error| *error))
+            }
+            EventKind::Paused | EventKind::Continued => {}
+        }
+    }
+
+    fn amend(&mut self, agent: AgentId, change: impl FnOnce(&mut Call)) {
+        if let Some(call) = self.calls.get_mut(agent.0) {
+            change(call);
+        }
+    }
+
+    fn list_phase(&mut self, title: Arc<str>) {
+        if !self.phases.contains(&title) {
+            self.phases.push(title);
+        }
+    }
 }

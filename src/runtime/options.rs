@@ -1,11 +1,15 @@
 //! What a host decides about a run.
 
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::RunId;
+use super::{Lookup, RunId};
+use crate::journal::{Journal, Resume};
+use crate::js;
 
 /// How to run a workflow. Set the fields that matter, and take the rest from [`Default`].
 #[derive(Clone, Default)]
@@ -21,9 +25,21 @@ pub struct RunOptions {
     /// Suspends the run rather than start more agents than this. Replayed ones do not count.
     pub max_agents: Option<usize>,
     /// Suspends the run once its agents have consumed this many tokens of all kinds. Replayed ones do not count.
+    /// An agent in flight may still answer, but is stopped at its next tool call.
     pub max_total_tokens: Option<u64>,
     /// What the script itself may use.
     pub limits: Limits,
+    /// How many submissions an agent may make before its call rejects. The default is 5.
+    pub submissions: Option<u32>,
+    /// Finds the children that `workflow()` asks for. Without it there are none, so a script reads no file.
+    pub children: Option<Arc<dyn Lookup>>,
+    /// Where the run is recorded, so that it can be resumed.
+    pub journal: Option<Arc<dyn Journal>>,
+    /// What earlier launches of the run recorded.
+    pub resume: Option<Resume>,
+    /// A flag that another thread may set to stop a [`Machine`](super::Machine) or a simulated run while its script
+    /// computes. A run on tokio has its [`Control`](super::Control) instead.
+    pub interrupt: Option<Arc<AtomicBool>>,
     /// The run's id. The default is a new one.
     pub run_id: Option<RunId>,
 }
@@ -47,6 +63,8 @@ impl RunOptions {
 pub struct Limits {
     /// Steps of computation.
     pub steps: u64,
+    /// Milliseconds spent computing, not waiting. It backs up `steps`, which gives the same outcome on every machine.
+    pub compute_ms: u64,
     /// Bytes for values, prompts and logs.
     pub memory: usize,
     /// Nested calls. Going deeper throws a `RangeError`, which the script may catch.
@@ -59,6 +77,14 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: 100_000_000, memory: 256 << 20, depth: 2000, timers: 100_000, waiting: 30_000 }
+        let js::Limits { steps, compute_time, memory, depth } = js::Limits::default();
+        Self { steps, compute_ms: compute_time.as_millis() as u64, memory, depth, timers: 100_000, waiting: 30_000 }
+    }
+}
+
+impl Limits {
+    pub(crate) fn of_language(self) -> js::Limits {
+        let Self { steps, compute_ms, memory, depth, .. } = self;
+        js::Limits { steps, compute_time: Duration::from_millis(compute_ms), memory, depth }
     }
 }

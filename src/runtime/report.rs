@@ -54,6 +54,9 @@ pub struct Report {
     /// Whether the replies were invented.
     #[serde(default)]
     pub simulated: bool,
+    /// How often each branch was taken, if the workflow was compiled to count them.
+    #[serde(skip)]
+    pub(crate) branch_counts: Vec<u32>,
 }
 
 /// Tells a `null` that is there from a field that is not.
@@ -78,6 +81,7 @@ impl Report {
             peak_concurrency: 0,
             duration_ms: 0,
             simulated: false,
+            branch_counts: Vec::new(),
         }
     }
 

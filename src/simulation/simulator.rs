@@ -12,6 +12,20 @@ pub trait Responder: Send {
     /// The reply to one attempt at `request`, of which only the answer, `tokens` and `delayMs` are read. With `None`
     /// the run fails and shows the prompt.
     fn reply(&mut self, request: &AgentRequest) -> Option<Reply>;
+
+    /// Lets `other` answer what this leaves open.
+    fn or(mut self, mut other: impl Responder) -> impl Responder
+    where
+        Self: Sized,
+    {
+        move |request: &AgentRequest| self.reply(request).or_else(|| other.reply(request))
+    }
+}
+
+impl<R: Responder> Responder for Option<R> {
+    fn reply(&mut self, request: &AgentRequest) -> Option<Reply> {
+        self.as_mut()?.reply(request)
+    }
 }
 
 impl<F: FnMut(&AgentRequest) -> Option<Reply> + Send> Responder for F {
@@ -72,7 +86,14 @@ impl<R: Responder> Backend for Simulator<R> {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities { model: true, effort: true, isolation: true, agent_types: true, web_search: true, simulated: true }
+        Capabilities {
+            model: true,
+            effort: true,
+            isolation: true,
+            agent_types: true,
+            web_search: true,
+            simulated: true,
+        }
     }
 
     fn identify(&self, request: &AgentRequest) -> Result<Identity, Rejection> {

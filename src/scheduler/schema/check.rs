@@ -10,6 +10,10 @@ pub(super) fn check(schema: &Value) -> Result<(), SchemaError> {
         return Err(problem("the schema is not an object"));
     }
     only_known_keywords(schema)?;
+    let is_draft_7 = |uri: &str| uri.trim_end_matches('#').ends_with("://json-schema.org/draft-07/schema");
+    if schema["$schema"].as_str().is_some_and(|uri| !is_draft_7(uri)) {
+        return Err(under("$schema")(problem("only draft-07 is supported, so leave `$schema` out")));
+    }
     if schema["type"] != "object" {
         return Err(problem("the root of the schema needs `type: 'object'`, so put the value in a property"));
     }
@@ -46,7 +50,7 @@ fn only_known_keywords(schema: &Value) -> Result<(), SchemaError> {
     Ok(())
 }
 
-/// Looks for a plain contradiction in the parts that every submission must have.
+/// Looks for a plain contradiction in a schema, its properties and its items.
 fn satisfiable(schema: &Value) -> Result<(), SchemaError> {
     let only = |name: &str| {
         schema["nullable"] != true
@@ -73,23 +77,17 @@ fn satisfiable(schema: &Value) -> Result<(), SchemaError> {
     if schema.get("type").is_some() && schema["enum"].as_array().is_some_and(|values| !values.iter().any(fits)) {
         return Err(under("enum")(problem(format!("no value of `enum` has the type {}", schema["type"]))));
     }
-    if only("array") && schema["minItems"].as_f64().is_some_and(|least| least > 0.0) {
-        satisfiable(&schema["items"]).map_err(under("items"))?;
+    if schema.get("type").is_some() && schema.get("const").is_some_and(|value| !fits(value)) {
+        return Err(under("const")(problem(format!("`const` does not have the type {}", schema["type"]))));
     }
-    if only("object") { required_are_satisfiable(schema) } else { Ok(()) }
-}
-
-fn required_are_satisfiable(schema: &Value) -> Result<(), SchemaError> {
-    let closed = schema["additionalProperties"] == false && schema.get("patternProperties").is_none();
-    for name in schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        match schema["properties"].get(name) {
-            Some(property) => satisfiable(property).map_err(under(name)).map_err(under("properties"))?,
-            None if closed => {
-                let message = format!("`{name}` is required, but `additionalProperties: false` rules it out");
-                return Err(under("required")(problem(message)));
-            }
-            None => {}
-        }
+    let closed = only("object") && schema["additionalProperties"] == false && schema.get("patternProperties").is_none();
+    let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    if let Some(name) = required.find(|name| closed && schema["properties"].get(name).is_none()) {
+        let message = format!("`{name}` is required, but `additionalProperties: false` rules it out");
+        return Err(under("required")(problem(message)));
     }
-    Ok(())
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        satisfiable(property).map_err(under(name)).map_err(under("properties"))?;
+    }
+    schema.get("items").map_or(Ok(()), satisfiable).map_err(under("items"))
 }

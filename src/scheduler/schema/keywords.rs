@@ -16,14 +16,24 @@ pub(super) enum Holds {
 /// `None` for an unknown keyword.
 pub(super) fn holds(keyword: &str) -> Option<Holds> {
     Some(match keyword {
-        "items" | "additionalItems" | "contains" | "additionalProperties" | "propertyNames" | "not" | "if" | "then"
-        | "else" | "allOf" | "anyOf" | "oneOf" => Holds::Schemas,
+        "items"
+        | "additionalItems"
+        | "contains"
+        | "additionalProperties"
+        | "propertyNames"
+        | "not"
+        | "if"
+        | "then"
+        | "else"
+        | "allOf"
+        | "anyOf"
+        | "oneOf" => Holds::Schemas,
         "properties" | "patternProperties" | "dependencies" | "definitions" | "$defs" => Holds::NamedSchemas,
         "type" | "nullable" | "enum" | "const" | "required" | "minProperties" | "maxProperties" | "minItems"
         | "maxItems" | "uniqueItems" | "minLength" | "maxLength" | "pattern" | "format" | "minimum" | "maximum"
-        | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" | "$ref" | "$id" | "$schema" | "$comment" | "title"
-        | "description" | "default" | "examples" | "readOnly" | "writeOnly" | "deprecated" | "contentMediaType"
-        | "contentEncoding" => Holds::Data,
+        | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" | "$ref" | "$id" | "$schema" | "$comment"
+        | "title" | "description" | "default" | "examples" | "readOnly" | "writeOnly" | "deprecated"
+        | "contentMediaType" | "contentEncoding" => Holds::Data,
         _ => return None,
     })
 }

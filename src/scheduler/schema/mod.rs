@@ -1,7 +1,7 @@
 //! Schemas for structured output (clauses O1, O2 and O4).
 
 mod check;
-mod keywords;
+pub(crate) mod keywords;
 
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,10 +24,9 @@ impl Schema {
         let mut plain = json.clone();
         rewrite_as_draft_7(&mut plain);
         let options = jsonschema::options().with_draft(Draft::Draft7).should_validate_formats(false).offline();
-        let validator = options.build(&plain).map_err(|error| SchemaError {
-            pointer: error.instance_path().to_string(),
-            message: error.to_string(),
-        })?;
+        let validator = options
+            .build(&plain)
+            .map_err(|error| SchemaError { pointer: error.instance_path().to_string(), message: error.to_string() })?;
         Ok(Self { json: Arc::new(json), validator: Arc::new(validator) })
     }
 
@@ -42,6 +41,10 @@ impl Schema {
         self.judge(&mut value).map(|()| value)
     }
 
+    pub(crate) fn is_satisfied_by(&self, value: &Value) -> bool {
+        self.validator.is_valid(value)
+    }
+
     /// [`Self::accept`] in place.
     pub(crate) fn judge(&self, value: &mut Value) -> Result<(), Vec<Violation>> {
         for (name, property) in value.as_object_mut().into_iter().flatten() {
@@ -49,7 +52,7 @@ impl Schema {
                 *property = parsed;
             }
         }
-        if self.validator.is_valid(value) {
+        if self.is_satisfied_by(value) {
             return Ok(());
         }
         let violation = |error: jsonschema::ValidationError| Violation {
@@ -135,7 +138,7 @@ pub(crate) struct SchemaCache(Mutex<Cached>);
 
 #[derive(Default)]
 struct Cached {
-    schemas: FxHashMap<Box<str>, Schema>,
+    schemas: FxHashMap<Arc<str>, Schema>,
     text_bytes: usize,
 }
 
@@ -143,10 +146,11 @@ impl SchemaCache {
     /// A script may build schemas from its replies, and a compiled workflow lives as long as its host.
     const MOST_TEXT_BYTES: usize = 256 * 1024;
 
-    pub(crate) fn get(&self, text: &str) -> Result<Schema, SchemaError> {
+    /// The schema, and its text to share.
+    pub(crate) fn get(&self, text: &str) -> Result<(Arc<str>, Schema), SchemaError> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(schema) = lock().schemas.get(text) {
-            return Ok(schema.clone());
+        if let Some((text, schema)) = lock().schemas.get_key_value(text) {
+            return Ok((text.clone(), schema.clone()));
         }
         let unreadable = |error: serde_json::Error| SchemaError { pointer: String::new(), message: error.to_string() };
         let schema = Schema::compile(serde_json::from_str(text).map_err(unreadable)?)?;
@@ -155,7 +159,8 @@ impl SchemaCache {
             *cached = Cached::default();
         }
         cached.text_bytes += text.len();
-        cached.schemas.insert(text.into(), schema.clone());
-        Ok(schema)
+        let text = Arc::<str>::from(text);
+        cached.schemas.insert(text.clone(), schema.clone());
+        Ok((text, schema))
     }
 }

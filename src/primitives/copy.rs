@@ -1,0 +1,61 @@
+//! The deep copy of own data that values undergo at a boundary (clause V2).
+
+use rustc_hash::FxHashMap;
+
+use super::errors::reject;
+use crate::js::{Cx, Object, Result, Value};
+use crate::scheduler::check_length;
+
+pub(super) fn copy(cx: &Cx, value: &Value) -> Result<Value> {
+    Copier { cx, copies: FxHashMap::default() }.value(value)
+}
+
+/// The elements of an array that is within the cap of clause C2.
+pub(super) fn elements(cx: &Cx, array: &Object) -> Result<Vec<Value>> {
+    let length = array.length(cx)? as usize;
+    check_length(length).map_err(|reason| reject(cx, reason))?;
+    cx.work(length)?;
+    let plain = array.read_elements(|elements| elements.iter().map(|item| item.clone().unwrap_or_default()).collect());
+    plain.map_or_else(|| (0..length).map(|index| array.get(cx, index)).collect(), Ok)
+}
+
+struct Copier<'a> {
+    cx: &'a Cx,
+    copies: FxHashMap<Object, Object>,
+}
+
+impl Copier<'_> {
+    fn value(&mut self, value: &Value) -> Result<Value> {
+        let Value::Object(object) = value else { return Ok(value.clone()) };
+        if object.is_function() {
+            return Ok(Value::Undefined);
+        }
+        if let Some(copy) = self.copies.get(object) {
+            return Ok(copy.into());
+        }
+        self.cx.descend(|| if object.is_array() { self.array(object) } else { self.object(object) }).map(Value::from)
+    }
+
+    fn array(&mut self, array: &Object) -> Result<Object> {
+        let copy = Object::empty_array(self.cx);
+        self.copies.insert(array.clone(), copy.clone());
+        let mut items = elements(self.cx, array)?;
+        for item in &mut items {
+            *item = self.value(item)?;
+        }
+        copy.edit_elements(|elements| *elements = items.into_iter().map(Some).collect());
+        Ok(copy)
+    }
+
+    fn object(&mut self, object: &Object) -> Result<Object> {
+        let keys = object.enumerable_keys(self.cx)?;
+        let copy = Object::with_capacity(self.cx, keys.len());
+        self.copies.insert(object.clone(), copy.clone());
+        for key in keys {
+            if let Some(value) = object.get_enumerable(self.cx, &key)?.filter(|value| value.as_function().is_none()) {
+                copy.create(self.cx, key, self.value(&value)?)?;
+            }
+        }
+        Ok(copy)
+    }
+}

@@ -1,0 +1,61 @@
+//! A string for a `pattern`.
+
+use fastrand::Rng;
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+const MAX_STEPS: u32 = 100_000;
+
+/// A string that matches `pattern`, with `least` bytes or more if its repetitions allow. There is none for a pattern
+/// with look-around or back-references.
+pub(super) fn example(pattern: &str, least: usize, random: &mut Rng) -> Option<String> {
+    let tree = ParserBuilder::new().build().parse(pattern).ok()?;
+    let mut writer = Writer { text: String::new(), least, random, steps: 0 };
+    writer.write(&tree)?;
+    Some(writer.text)
+}
+
+struct Writer<'a> {
+    text: String,
+    least: usize,
+    random: &'a mut Rng,
+    steps: u32,
+}
+
+impl Writer<'_> {
+    fn write(&mut self, tree: &Hir) -> Option<()> {
+        self.steps = Some(self.steps + 1).filter(|&steps| steps < MAX_STEPS)?;
+        match tree.kind() {
+            HirKind::Empty | HirKind::Look(_) => {}
+            HirKind::Literal(literal) => self.text.push_str(str::from_utf8(&literal.0).ok()?),
+            HirKind::Class(class) => self.write_member(class)?,
+            HirKind::Capture(group) => self.write(&group.sub)?,
+            HirKind::Concat(parts) => parts.iter().try_for_each(|part| self.write(part))?,
+            HirKind::Alternation(branches) => {
+                let branch = self.random.choice(branches)?;
+                self.write(branch)?;
+            }
+            HirKind::Repetition(repetition) => {
+                let usual = repetition.min.max(self.random.u32(1..=4));
+                for turn in 0..repetition.max.unwrap_or(u32::MAX) {
+                    if turn >= usual && self.text.len() >= self.least {
+                        break;
+                    }
+                    self.write(&repetition.sub)?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Prefers letters and digits, which read well and mean the same to `\d` and `\w` in every dialect.
+    fn write_member(&mut self, class: &Class) -> Option<()> {
+        let Class::Unicode(class) = class else { return None };
+        let has =
+            |character: &char| class.ranges().iter().any(|range| (range.start()..=range.end()).contains(character));
+        let plain: Vec<char> = ('a'..='z').chain('0'..='9').chain('A'..='Z').filter(has).collect();
+        let member = self.random.choice(plain).or_else(|| (' '..='~').find(has));
+        self.text.push(member.or_else(|| Some(class.ranges().first()?.start()))?);
+        Some(())
+    }
+}
