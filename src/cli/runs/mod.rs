@@ -1,0 +1,49 @@
+//! `rhaiflow runs`.
+
+mod list;
+mod remove;
+mod show;
+
+use super::common::store::StoreFlag;
+use super::exit::{Exit, UsageError};
+
+const EXAMPLES: &str = "\
+Examples:
+  rhaiflow runs list
+  rhaiflow runs show last
+  rhaiflow runs prune --older-than 30d";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    store: StoreFlag,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List the stored runs, the latest first
+    #[command(after_help = "Example:\n  rhaiflow runs list --json")]
+    List,
+    /// Show each agent of a run with its prompt, result, attempts and tokens, also while the run goes on
+    Show(show::Args),
+    /// Delete runs
+    Rm(remove::RmArgs),
+    /// Delete old runs that have completed
+    Prune(remove::PruneArgs),
+}
+
+pub fn main(Args { command, store, json }: Args) -> Result<Exit, UsageError> {
+    let store = store.open()?;
+    match command.unwrap_or(Command::List) {
+        Command::List => list::main(&store, json),
+        Command::Show(args) => show::main(&store, &args, json),
+        Command::Rm(args) => remove::rm(&store, &args, json),
+        Command::Prune(args) => remove::prune(&store, &args, json),
+    }
+}
