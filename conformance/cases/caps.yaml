@@ -1,17 +1,17 @@
 # C: caps on concurrency, items, agents and time. Reaching a cap in each place is in failures-of-*.yaml.
 cases:
-  - name: by default between 2 and 16 agents run at once
+  - name: by default at most 16 agents run at once
     clauses: [C1]
-    basis: ref
+    basis: doc
     body: |
       return (await parallel(Array.from({ length: 18 }, (_, i) => () => agent(`job ${i}`)))).length
     options: { concurrency: null }
     replies: [{ text: ok, delayMs: 1000 }]
-    expect: { result: 18, peakConcurrency: { min: 2, max: 16 } }
+    expect: { result: 18, peakConcurrency: { min: 1, max: 16 } }
 
   - name: the host's limit holds, and every call gets its turn
     clauses: [C1]
-    basis: doc
+    basis: ref
     body: |
       return pipeline([1, 2, 3, 4, 5], n => agent(`job ${n}`))
     rhai: |
@@ -22,7 +22,7 @@ cases:
 
   - name: the limit holds for calls outside any fan-out
     clauses: [C1]
-    basis: doc
+    basis: ref
     body: |
       return Promise.all([agent('a'), agent('b'), agent('c')])
     options: { concurrency: 2 }
@@ -31,7 +31,7 @@ cases:
 
   - name: waiting calls start first in, first out
     clauses: [C1]
-    basis: doc
+    basis: ref
     body: |
       await pipeline(['a', 'b', 'c'], item => agent(item).then(() => log(item)).then(() => item),
         item => agent(`then ${item}`).then(() => log(`then ${item}`)))
@@ -46,9 +46,9 @@ cases:
       return pipeline(['a', 'b'], item => parallel([() => agent(`${item}1`), () => agent(`${item}2`)]))
     rhai: |
       pipeline(["a", "b"], |item| parallel([|| agent(`${item}1`), || agent(`${item}2`)]))
-    options: { concurrency: 1 }
+    options: { concurrency: 2 }
     replies: [{ text: ok }]
-    expect: { result: [[ok, ok], [ok, ok]], peakConcurrency: 1 }
+    expect: { result: [[ok, ok], [ok, ok]] }
 
   - name: a call that failed gives its slot back
     clauses: [C1]

@@ -63,7 +63,7 @@ cases:
 
   - name: children share the parent's concurrency limit
     clauses: [W2, C1]
-    basis: doc
+    basis: ref
     body: |
       return parallel([() => workflow('pair'), () => workflow('pair'), () => agent('parent')])
     rhai: |

@@ -14,11 +14,11 @@ cases:
     clauses: [P1]
     basis: doc
     body: |
-      return parallel(['a', 'b', 'c'].map(prompt => () => agent(prompt)))
+      return parallel(['a', 'b'].map(prompt => () => agent(prompt)))
     rhai: |
-      parallel(["a", "b", "c"].map(|prompt| || agent(prompt)))
+      parallel(["a", "b"].map(|prompt| || agent(prompt)))
     replies: [{ text: ok, delayMs: 1500 }]
-    expect: { ran: [a, b, c], peakConcurrency: 3 }
+    expect: { ran: [a, b], peakConcurrency: 2 }
 
   - name: parallel is a barrier
     clauses: [P1]

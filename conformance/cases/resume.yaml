@@ -147,7 +147,7 @@ cases:
 
   - name: a pipeline that finished out of order starts no agent
     clauses: [R3]
-    basis: doc
+    basis: ref
     body: |
       return pipeline(['a', 'b'], item => agent(`one ${item}`), (_, item) => agent(`two ${item}`))
     rhai: |
