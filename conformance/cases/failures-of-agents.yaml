@@ -91,7 +91,7 @@ cases:
       child: |
         return [await agent('doomed')]
     replies: [{ prompt: doomed, fail: skip }, { text: ok }]
-    expect: { result: [null] }
+    expect: { result: [null], ran: [doomed] }
 
   - name: a skipped agent is made up for on resume, with what follows it
     clauses: [A3, R4]
@@ -197,7 +197,7 @@ cases:
       child: |
         return [await agent('doomed')]
     replies: [{ prompt: doomed, fail: api }, { text: ok }]
-    expect: { result: [null] }
+    expect: { result: [null], ran: [doomed] }
 
   - name: an API error is made up for on resume, with what follows it
     clauses: [A3, R4]
@@ -316,7 +316,7 @@ cases:
         const schema = { type: 'object', required: ['count'] }
         return [await agent('doomed', { schema })]
     replies: [{ prompt: doomed, value: {} }, { text: ok }]
-    expect: { result: rejected }
+    expect: { result: rejected, ran: [doomed] }
 
   - name: invalid output is made up for on resume, with what follows it
     clauses: [O2, R4]
@@ -437,7 +437,7 @@ cases:
         const schema = { type: 'object' }
         return [await agent('doomed', { schema })]
     replies: [{ prompt: doomed, fail: no-output }, { text: ok }]
-    expect: { result: rejected }
+    expect: { result: rejected, ran: [doomed] }
 
   - name: missing output is made up for on resume, with what follows it
     clauses: [O3, R4]
@@ -545,7 +545,7 @@ cases:
       child: |
         return [await agent('doomed', { stallMs: 500 })]
     replies: [{ prompt: doomed, fail: hang }, { text: ok }]
-    expect: { result: rejected }
+    expect: { result: rejected, ran: [doomed] }
 
   - name: a stall is made up for on resume, with what follows it
     clauses: [A5, R4]

@@ -87,7 +87,7 @@ cases:
       child: |
         return [await agent('doomed').then(JSON.parse)]
     replies: [{ prompt: doomed, text: unreadable }, { text: ok }]
-    expect: { result: rejected }
+    expect: { result: rejected, ran: [doomed] }
 
   - name: a throw is mended on resume without asking again
     clauses: [V4, R3]
@@ -444,9 +444,10 @@ cases:
     children:
       child: |
         const tooMany = Array(4097).fill(0)
+        await agent('inside')
         return [await pipeline(tooMany, n => n)]
     replies: [{ text: ok }]
-    expect: { result: rejected }
+    expect: { result: rejected, ran: [inside] }
 
   - name: the item cap is got past on resume with fewer items
     clauses: [C2, R3]
@@ -552,7 +553,7 @@ cases:
       child: |
         return [await agent('doomed')]
     replies: [{ prompt: doomed, fail: stop, delayMs: 500 }, { text: ok }]
-    expect: { status: stopped }
+    expect: { status: stopped, ran: [doomed] }
 
   - name: a stop is made up for on resume, with what follows it
     clauses: [V5, R4]
@@ -585,7 +586,7 @@ cases:
         await agent('inside')
         throw new RangeError('too far')
     replies: [{ text: ok }]
-    expect: { status: failed, error: { contains: too far }, logs: [] }
+    expect: { status: failed, error: { contains: too far }, logs: [], ran: [inside] }
 
   - name: a failed child can be caught
     clauses: [W4]
@@ -599,7 +600,7 @@ cases:
         await agent('inside')
         throw new RangeError('too far')
     replies: [{ text: ok }]
-    expect: { result: caught }
+    expect: { result: caught, ran: [inside] }
 
   - name: a failed child leaves null in its parallel slot
     clauses: [W4, P2]
@@ -613,7 +614,7 @@ cases:
         await agent('inside')
         throw new RangeError('too far')
     replies: [{ text: ok }]
-    expect: { result: [ok, null] }
+    expect: { result: [ok, null], ran: [sound, inside] }
 
   - name: a failed child in the first stage ends its item
     clauses: [W4, L3]
@@ -631,7 +632,7 @@ cases:
         await agent('inside')
         throw new RangeError('too far')
     replies: [{ text: ok }]
-    expect: { result: [saw ok, null] }
+    expect: { result: [saw ok, null], ran: [sound, inside] }
 
   - name: a failed child in a later stage ends its item
     clauses: [W4, L3]
@@ -655,7 +656,7 @@ cases:
         await agent('inside')
         throw new RangeError('too far')
     replies: [{ text: ok }]
-    expect: { result: [saw ok, null] }
+    expect: { result: [saw ok, null], ran: [draft sound, draft doomed, inside] }
 
   - name: a failed child in nested fan-outs costs only the innermost slot
     clauses: [W4, P2]
@@ -669,7 +670,7 @@ cases:
         await agent('inside')
         throw new RangeError('too far')
     replies: [{ text: ok }]
-    expect: { result: [{ slots: [ok, null] }] }
+    expect: { result: [{ slots: [ok, null] }], ran: [sound, inside] }
 
   - name: a failed child leaves a sibling child running
     clauses: [W4, P2]

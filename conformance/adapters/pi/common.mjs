@@ -48,6 +48,8 @@ export class PiModel extends Model {
     if (!this.#failed.has(call)) call.attempts++
     if (reply.fail === 'api') this.#failed.add(call)
 
+    // A port that asks again without end should not take a whole CPU while it does.
+    if (call.attempts > 10) await sleep(1000)
     const delay = reply.fail === 'hang' ? NEVER_MS : (reply.delayMs ?? 0)
     await this.request(() => sleep(delay, undefined, { signal }).catch(() => {}))
     if (reply.fail === 'stop') this.#stopper.abort()
