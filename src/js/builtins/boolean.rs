@@ -4,3 +4,6 @@ use crate::js::*;
 
 pub static PROTOTYPE: Builtin =
     Builtin { path: "Boolean.prototype", inherits: Some(&super::object::PROTOTYPE), role: Role::Object, members: &[] };
+
+pub static CONSTRUCTOR: Builtin =
+    Builtin { path: "x", inherits: None, role: Role::Object, members: &[] };

@@ -1,0 +1,3 @@
+pub mod map;
+pub mod set;
+pub mod weak;

@@ -1,0 +1,122 @@
+//! Writes JSON text.
+
+use compact_str::{ToCompactString, format_compact};
+
+use super::plain_prefix;
+use super::walk::{Container, Sink};
+use crate::js::{Cx, JsString, Key, Result, StringBuilder};
+
+pub struct TextSink<'a> {
+    cx: &'a Cx,
+    text: StringBuilder<'a>,
+    gap: Option<JsString>,
+    /// A line end and its indentation, for each depth that was reached so far.
+    line_breaks: Vec<JsString>,
+    depth: usize,
+    /// The innermost open container has no item yet.
+    is_empty: bool,
+}
+
+impl<'a> TextSink<'a> {
+    pub fn new(cx: &'a Cx, gap: Option<JsString>) -> Self {
+        Self { cx, text: StringBuilder::with_capacity(cx, 128), gap, line_breaks: Vec::new(), depth: 0, is_empty: true }
+    }
+
+    pub fn finish(self) -> Result<JsString> {
+        self.text.finish()
+    }
+
+    fn break_line(&mut self) -> Result<()> {
+        let Some(gap) = &self.gap else { return Ok(()) };
+        while self.line_breaks.len() <= self.depth {
+            let deeper = self.line_breaks.last().map_or_else(|| Ok("\n".into()), |outer| outer.concat(self.cx, gap))?;
+            self.line_breaks.push(deeper);
+        }
+        self.text.push(&self.line_breaks[self.depth])
+    }
+
+    fn escaped(&mut self, mut rest: &str) -> Result<()> {
+        loop {
+            let (plain, special) = rest.split_at(plain_prefix(rest.as_bytes()));
+            self.text.push_str(plain)?;
+            let Some(byte) = special.bytes().next() else { return Ok(()) };
+            self.escape(byte.into())?;
+            rest = &special[1..];
+        }
+    }
+
+    fn escape(&mut self, unit: u16) -> Result<()> {
+        self.text.push_str(match u8::try_from(unit) {
+            Ok(b'"') => "\\\"",
+            Ok(b'\\') => "\\\\",
+            Ok(b'\n') => "\\n",
+            Ok(b'\r') => "\\r",
+            Ok(b'\t') => "\\t",
+            Ok(0x08) => "\\b",
+            Ok(0x0C) => "\\f",
+            _ => return self.text.push_str(&format_compact!("\\u{unit:04x}")),
+        })
+    }
+}
+
+impl Sink for TextSink<'_> {
+    fn null(&mut self) -> Result<()> {
+        self.text.push_str("null")
+    }
+
+    fn bool(&mut self, value: bool) -> Result<()> {
+        self.text.push_str(if value { "true" } else { "false" })
+    }
+
+    fn number(&mut self, value: f64) -> Result<()> {
+        match value as i32 {
+            whole if f64::from(whole) == value => self.text.push_str(&whole.to_compact_string()),
+            _ => self.text.push_str(ryu_js::Buffer::new().format_finite(value)),
+        }
+    }
+
+    fn string(&mut self, value: &JsString) -> Result<()> {
+        self.text.push_str("\"")?;
+        match value.as_str() {
+            Some(text) => self.escaped(text)?,
+            None => char::decode_utf16(value.units().iter().copied()).try_for_each(|decoded| match decoded {
+                Ok(character) => self.escaped(character.encode_utf8(&mut [0; 4])),
+                Err(lone) => self.escape(lone.unpaired_surrogate()),
+            })?,
+        }
+        self.text.push_str("\"")
+    }
+
+    fn open(&mut self, container: Container) -> Result<()> {
+        self.depth += 1;
+        self.is_empty = true;
+        self.text.push_str(match container {
+            Container::Array => "[",
+            Container::Object => "{",
+        })
+    }
+
+    fn item(&mut self, key: Option<&Key>) -> Result<()> {
+        if !std::mem::take(&mut self.is_empty) {
+            self.text.push_str(",")?;
+        }
+        self.break_line()?;
+        match key {
+            None => return Ok(()),
+            Some(Key::Name(name)) => self.string(name)?,
+            Some(index) => self.text.push_str(&format_compact!("\"{index}\""))?,
+        }
+        self.text.push_str(if self.gap.is_some() { ": " } else { ":" })
+    }
+
+    fn close(&mut self, container: Container) -> Result<()> {
+        self.depth -= 1;
+        if !std::mem::take(&mut self.is_empty) {
+            self.break_line()?;
+        }
+        self.text.push_str(match container {
+            Container::Array => "]",
+            Container::Object => "}",
+        })
+    }
+}
