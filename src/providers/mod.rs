@@ -1,1 +1,5 @@
-//! Back ends for real agents.
+//! Back ends that start programs or speak HTTP.
+
+mod settings;
+
+pub use self::settings::{Cache, Feature, Kind, McpServer, Settings};

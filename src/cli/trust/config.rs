@@ -1,0 +1,95 @@
+//! `rhaiflow.toml`: the user's own, and the project's on top of it.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rhaiflow::backend::Effort;
+use rhaiflow::diagnostic::printable;
+use rhaiflow::providers::{McpServer, Settings};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use crate::cli::exit::UsageError;
+
+const FILE_NAME: &str = "rhaiflow.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub(super) backend: Option<String>,
+    pub(super) model: Option<String>,
+    pub(super) effort: Option<Effort>,
+    pub(super) backends: BTreeMap<String, Settings>,
+    pub(super) mcp: BTreeMap<String, McpServer>,
+    /// The level of each rule that is not at its default.
+    pub lint: BTreeMap<String, String>,
+    /// The files that were read, the user's first.
+    #[serde(skip)]
+    pub files: Vec<PathBuf>,
+    /// The project's file, which may come from a stranger.
+    #[serde(skip)]
+    pub(super) project: Option<File>,
+}
+
+impl Config {
+    /// The configuration that holds in `folder`. Reading it starts nothing and needs no trust.
+    pub fn load(folder: &Path) -> Result<Self, UsageError> {
+        let own = dirs::config_dir().map(|config| config.join("rhaiflow").join(FILE_NAME));
+        let own = own.map(File::read).transpose()?.flatten();
+        let project = File::nearest(folder)?.filter(|project| own.as_ref().is_none_or(|own| own.path != project.path));
+        let (mut merged, mut files) = (Table::new(), Vec::new());
+        for file in own.iter().chain(&project) {
+            merge(&mut merged, file.table.clone());
+            files.push(file.path.clone());
+        }
+        Ok(Self { files, project, ..merged.try_into().map_err(UsageError::new)? })
+    }
+}
+
+pub(super) struct File {
+    pub(super) path: PathBuf,
+    pub(super) table: Table,
+}
+
+impl File {
+    /// The nearest file between `folder` and the root of its repository.
+    fn nearest(folder: &Path) -> Result<Option<Self>, UsageError> {
+        for folder in std::path::absolute(folder).map_err(UsageError::new)?.ancestors() {
+            let file = Self::read(folder.join(FILE_NAME))?;
+            if file.is_some() || folder.join(".git").exists() {
+                return Ok(file);
+            }
+        }
+        Ok(None)
+    }
+
+    fn read(path: PathBuf) -> Result<Option<Self>, UsageError> {
+        let wrong = |cause: String| UsageError::new(printable(&format!("{}{cause}", path.display())));
+        let text = match std::fs::read_to_string(&path) {
+            Ok(text) => text,
+            Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Ok(None);
+            }
+            Err(cause) => return Err(wrong(format!(": {cause}"))),
+        };
+        // The line is not quoted, as it may hold a key.
+        let explain = |error: toml::de::Error| {
+            let line = error.span().map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1);
+            wrong(format!("{}: {}", line.map(|line| format!(":{line}")).unwrap_or_default(), error.message()))
+        };
+        // Mistakes are looked for here, because the merged table has no positions.
+        toml::from_str::<Config>(&text).map_err(explain)?;
+        let table = text.parse().map_err(explain)?;
+        Ok(Some(Self { path, table }))
+    }
+}
+
+fn merge(base: &mut Table, top: Table) {
+    for (key, value) in top {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(top)) => merge(base, top),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
