@@ -4,10 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::errors::{Reason, reject};
-use super::json;
 use super::timers::milliseconds;
 use super::{Host, Scope};
 use crate::backend::{AgentId, AgentRequest, Effort, Rejection};
+use crate::js::builtins::json;
 use crate::js::{self, Args, Cx, Object, Promise, Result, Value};
 use crate::runtime::{Incident, IncidentKind, Site};
 use crate::scheduler::{Settlement, Written};
@@ -127,15 +127,16 @@ impl OptionReader<'_> {
     }
 
     fn schema(&mut self, schema: &Value) -> Result<()> {
-        let text = match json::to_text(self.cx, schema) {
-            Ok(text) => text.unwrap_or_else(|| "null".to_owned()),
+        let text = match json::stringify(self.cx, schema) {
+            Ok(text) => text.unwrap_or_else(|| "null".into()),
             Err(throw) => {
                 let cause = Reason::of(self.cx, &throw.catch()?)?.fault.reason.message;
                 return Ok(self.refuse(format!("the schema is not JSON: {cause}")));
             }
         };
+        let text = text.to_lossy();
         let (host, cache) = (&self.scope.host, self.scope.workflow.schemas());
-        self.request.schema = host.schemas.borrow().get(text.as_str()).cloned();
+        self.request.schema = host.schemas.borrow().get(&*text).cloned();
         if self.request.schema.is_some() {
             return Ok(());
         }

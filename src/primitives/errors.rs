@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::Host;
-use super::json;
 use crate::backend::{AgentId, Rejection};
+use crate::js::builtins::json;
 use crate::js::{Cx, Integrity, Kind, Object, Promise, Property, Result, Throw, Trace, Value};
 use crate::runtime::{ErrorKind, Incident, IncidentKind, ScriptError, Site};
 use crate::scheduler::Fault;
@@ -75,7 +75,8 @@ fn text_property(cx: &Cx, holder: &Value, name: &str) -> Result<Option<String>> 
 
 /// `None` for a value that `JSON.stringify` leaves out or throws on.
 pub(super) fn as_json(cx: &Cx, value: &Value) -> Result<Option<String>> {
-    json::to_text(cx, value).or_else(|throw| throw.catch().map(|_| None))
+    let text = json::stringify(cx, value).or_else(|throw| throw.catch().map(|_| None))?;
+    Ok(text.map(|text| text.to_lossy().into_owned()))
 }
 
 /// A rejection that arises at the current place.

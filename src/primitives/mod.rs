@@ -5,7 +5,6 @@ mod child;
 mod copy;
 mod errors;
 mod fan_out;
-mod json;
 mod script;
 mod talk;
 mod timers;

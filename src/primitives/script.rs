@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::copy::copy;
 use super::errors::{Reason, reject, traced};
-use super::json;
 use super::{Host, Scope, agent, timers};
 use crate::backend::Rejection;
+use crate::js::builtins::json;
 use crate::js::{Charge, Cx, Halt, Result, Throw, Trace, Value};
 use crate::runtime::{ErrorKind, IncidentKind, RunOptions, STOPPED_BY_HOST, ScriptError, Workflow};
 use crate::scheduler::{Delivery, Scheduler};
