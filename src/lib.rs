@@ -1,5 +1,5 @@
-//! Run, check and test dynamic workflows.
-
+#![cfg_attr(feature = "javascript", doc = include_str!("runtime/recipes.md"))]
+#![cfg_attr(not(feature = "javascript"), doc = "Runs dynamic workflows that are written in Rhai, or compiled.")]
 #![deny(missing_docs)]
 
 pub mod backend;
@@ -25,3 +25,6 @@ pub mod source;
 #[cfg(feature = "javascript")]
 mod syntax;
 mod vm;
+
+pub use runtime::{Report, RunOptions, Workflow};
+pub use source::Source;

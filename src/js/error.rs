@@ -110,7 +110,9 @@ impl Value {
 
 impl Cx {
     pub fn error(&self, kind: ErrorKind, message: impl Into<JsString>) -> Throw {
-        Throw::Value(Object::error(self, builtins::error::prototype(kind).object(), Some(message.into())).into())
+        let error = Object::error(self, builtins::error::prototype(kind).object(), Some(message.into()));
+        error.0.data.borrow_mut().raised = true;
+        Throw::Value(error.into())
     }
 
     pub fn type_error(&self, message: impl Into<JsString>) -> Throw {
@@ -151,8 +153,8 @@ impl Cx {
             .map(|(_, trace)| trace.clone())
     }
 
-    /// Whether `thrown` is what the script's latest `throw` statement threw.
+    /// Whether `thrown` is of the script's own making, and no error of the runtime's.
     pub fn was_thrown_by_script(&self, thrown: &Value) -> bool {
-        self.thrown_at.borrow().as_ref().is_some_and(|(last, _)| last.same_value_zero(thrown))
+        !thrown.as_object().is_some_and(|error| error.0.data.borrow().raised)
     }
 }

@@ -122,14 +122,20 @@ impl Iter {
         Ok(item)
     }
 
+    pub fn expect_result<'a>(cx: &Cx, result: &'a Value) -> Result<&'a Object> {
+        result
+            .as_object()
+            .ok_or_else(|| cx.type_error(format!("Iterator result {} is not an object", result.describe(cx))))
+    }
+
     /// The `done` of what an iterator gave.
     pub fn is_last(cx: &Cx, result: &Value) -> Result<bool> {
-        Ok(expect_result(cx, result)?.get(cx, "done")?.is_truthy())
+        Ok(Self::expect_result(cx, result)?.get(cx, "done")?.is_truthy())
     }
 
     /// Tells an iterator that is left early.
     pub fn close(&self, cx: &Cx) -> Result<()> {
-        self.begin_close(cx)?.map_or(Ok(()), |result| expect_result(cx, &result).map(drop))
+        self.begin_close(cx)?.map_or(Ok(()), |result| Self::expect_result(cx, &result).map(drop))
     }
 
     /// Closes because of `throw`, which wins over whatever closing throws.
@@ -198,10 +204,6 @@ impl Iter {
         });
         await_value_of(cx, result.flatten()).map(|promise| Some(promise.into()))
     }
-}
-
-fn expect_result<'a>(cx: &Cx, result: &'a Value) -> Result<&'a Object> {
-    result.as_object().ok_or_else(|| cx.type_error(format!("Iterator result {} is not an object", result.describe(cx))))
 }
 
 /// Turns a synchronous iterator's result into the promise that an async one would have given.

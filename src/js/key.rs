@@ -23,6 +23,10 @@ impl Key {
         matches!(self, Self::Symbol(_))
     }
 
+    pub fn is_private(&self) -> bool {
+        matches!(self, Self::Symbol(symbol) if symbol.is_private())
+    }
+
     /// The `name` of a function that is stored under this key.
     pub fn function_name(&self) -> JsString {
         match self {

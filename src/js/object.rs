@@ -28,6 +28,8 @@ pub(super) struct Data {
     pub lazy: bool,
     /// A built-in, which all runs of a thread share.
     pub intrinsic: bool,
+    /// An error that the runtime made, not the script.
+    pub raised: bool,
 }
 
 /// What an object holds besides its properties.

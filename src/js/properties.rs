@@ -104,6 +104,11 @@ impl Object {
         data.own(key).map(|property| property.restricted(data.integrity))
     }
 
+    /// A `#name`, which freezing leaves alone.
+    pub fn own_private(&self, name: &Key) -> Option<Property> {
+        self.0.data.borrow().properties.get(name).cloned()
+    }
+
     /// The property and the object in the prototype chain that has it.
     #[inline]
     fn find(&self, cx: &Cx, key: &Key) -> Result<Option<(Property, Self)>> {
@@ -264,8 +269,7 @@ impl Object {
             keys.extend((0..indices).filter(|&index| !is_hole(index)).map(Key::from));
             keys.extend(Some(Key::from("length")).filter(|key| keep(key, Flags::PERMANENT)));
         }
-        let is_private = |key: &Key| matches!(key, Key::Symbol(symbol) if symbol.is_private());
-        let listed = data.properties.iter().filter(|(key, property)| keep(key, property.flags()) && !is_private(key));
+        let listed = data.properties.iter().filter(|(key, property)| keep(key, property.flags()) && !key.is_private());
         keys.extend(listed.map(|(key, _)| key.clone()));
         let rank = |key: &Key| match key {
             Key::Index(index) => (0, *index),

@@ -5,27 +5,45 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{ErrorKind, Report, ScriptError};
-use crate::diagnostic::{Diagnostic, Refusal, rule};
+use crate::diagnostic::Refusal;
 use crate::js::{self, Cx, Object, Promise};
 use crate::meta::Meta;
 use crate::scheduler::schema::SchemaCache;
 use crate::source::{Source, SourceError, Span};
+use crate::vm::Program;
 
 /// A script that has been checked and compiled. It is cheap to clone, and serves any number of runs on any threads.
 #[derive(Clone)]
 pub struct Workflow(Arc<Compiled>);
 
 struct Compiled {
-    source: Source,
-    meta: Meta,
+    program: Program,
     schemas: SchemaCache,
 }
 
 impl Workflow {
     /// Checks and compiles a script. It is Rhai if its name ends in `.rhai`, and otherwise JavaScript.
     pub fn compile(source: Source) -> Result<Self, Refusal> {
-        let reason = Diagnostic::error(rule::SYNTAX, Span::empty(0), "scripts cannot be compiled yet");
-        Err(Refusal::new(source, vec![reason]))
+        Self::build(&source, false)
+    }
+
+    /// Like [`Workflow::compile`], but its runs count how often each of [`Workflow::branches`] is taken.
+    pub(crate) fn compile_with_coverage(source: &Source) -> Result<Self, Refusal> {
+        Self::build(source, true)
+    }
+
+    fn build(source: &Source, coverage: bool) -> Result<Self, Refusal> {
+        let program = if source.is_rhai() { Program::from_rhai(source) } else { lower_javascript(source, coverage) }?;
+        Ok(Self(Arc::new(Compiled { program, schemas: SchemaCache::default() })))
+    }
+
+    pub(crate) fn branches(&self) -> &[Span] {
+        self.0.program.branches()
+    }
+
+    /// The Rhai source that a JavaScript workflow was lowered to. It is a workflow of its own, in a `.rhai` file.
+    pub fn to_rhai(&self) -> Option<String> {
+        self.0.program.to_rhai()
     }
 
     /// Reads and compiles a file.
@@ -40,12 +58,12 @@ impl Workflow {
 
     /// What the script says about itself.
     pub fn meta(&self) -> &Meta {
-        &self.0.meta
+        self.0.program.meta()
     }
 
     /// The script.
     pub fn source(&self) -> &Source {
-        &self.0.source
+        self.0.program.source()
     }
 
     /// The contents of a file from which [`Workflow::from_bytes`] gives this workflow again.
@@ -63,9 +81,22 @@ impl Workflow {
     }
 
     /// Runs the body up to its first wait, and gives a promise of its result.
-    pub(crate) fn start_script(&self, cx: &Cx, _: Object) -> js::Result<Promise> {
-        Err(cx.unsupported("running scripts yet"))
+    pub(crate) fn start_script(&self, cx: &Cx, globals: Object) -> js::Result<Promise> {
+        self.0.program.start(cx, globals)
     }
+}
+
+#[cfg(feature = "javascript")]
+fn lower_javascript(source: &Source, coverage: bool) -> Result<Program, Refusal> {
+    crate::lower::lower(&crate::syntax::parse(source)?, crate::lower::Options { coverage })
+}
+
+#[cfg(not(feature = "javascript"))]
+fn lower_javascript(source: &Source, _: bool) -> Result<Program, Refusal> {
+    use crate::diagnostic::{Diagnostic, rule};
+    let problem = Diagnostic::error(rule::SYNTAX, Span::empty(0), "this build has no JavaScript front end")
+        .with_hint("turn on the `javascript` feature, or load what `rhaiflow compile` writes");
+    Err(Refusal::new(source.clone(), vec![problem]))
 }
 
 impl fmt::Debug for Workflow {

@@ -1,1 +1,26 @@
-//! Runs Grain bytecode.
+//! Runs lowered JavaScript as Grain bytecode.
+//!
+//! Each JavaScript function is one Rhai `fn`, compiled on its first call. Its variables are the `fn`'s parameters, and
+//! a captured one is a shared Rhai value. Bytecode does the control flow, the variables and plain arithmetic, and calls
+//! the operations of [`ops`] for whatever needs JavaScript's meaning.
+
+mod bridge;
+mod class;
+mod closure;
+mod constants;
+mod keywords;
+mod listing;
+mod loaded;
+mod machine;
+mod ops;
+mod program;
+
+#[cfg(feature = "javascript")]
+pub use self::{
+    closure::{RESUME_RETURN, RESUME_THROW, RESUME_VARIABLES},
+    machine::{MAX_NESTING, is_reserved},
+    ops::INLINE_LIST,
+    program::{Body, Form, FunctionCode, Header, Input, Mark, MarkedSite},
+};
+pub use listing::string_literal;
+pub use program::Program;
