@@ -95,7 +95,7 @@ impl Case {
     fn request_for(&self, source: &Source) -> Result<Request, CaseError> {
         let text = source.original();
         let first = Launch {
-            script: text.to_owned() + &" ".repeat(self.pad_to.unwrap_or(0).saturating_sub(text.len())),
+            script: text.to_owned() + " ".repeat(self.pad_to.unwrap_or(0).saturating_sub(text.len())).as_str(),
             script_name: source.name().to_owned(),
             args: self.args.clone(),
             files: self.files.clone().into_iter().chain(saved(&self.children)).collect(),

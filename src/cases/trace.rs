@@ -11,7 +11,7 @@ impl Runs {
     /// The same case always gives the same trace. It holds no id, path or wording of rhaiflow's own.
     pub fn trace(&self) -> String {
         let resumed = self.resumed.iter().map(|run| format!("resumed\n{}", run.trace()));
-        self.first.trace() + &resumed.collect::<String>()
+        self.first.trace() + resumed.collect::<String>().as_str()
     }
 }
 

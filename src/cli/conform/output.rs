@@ -52,7 +52,7 @@ impl Format {
                 let problems = problems(results, stale);
                 let code: String =
                     problems.lines().map(|line| format!("\n{}", format!("    {line}").trim_end())).collect();
-                markdown_table(results) + &code
+                markdown_table(results) + code.as_str()
             }
         }
     }
@@ -109,7 +109,7 @@ fn text_table(results: &[Judged]) -> String {
         let cells = counts.iter().zip(COLUMNS).map(|(count, column)| format!("  {count:>0$}", column.len()));
         table += &format!("{title:20}{}\n", cells.collect::<String>());
     }
-    table + &known_note(results)
+    table + known_note(results).as_str()
 }
 
 fn markdown_table(results: &[Judged]) -> String {
@@ -117,7 +117,7 @@ fn markdown_table(results: &[Judged]) -> String {
     for (title, counts) in rows(results) {
         table += &format!("| {title} | {} |\n", counts.map(|count| count.to_string()).join(" | "));
     }
-    table + &known_note(results)
+    table + known_note(results).as_str()
 }
 
 fn known_note(results: &[Judged]) -> String {
