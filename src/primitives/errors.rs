@@ -111,7 +111,8 @@ impl Host {
         let (agent, error) = (reason.agent, reason.into_error());
         let site = error.site().or_else(|| place.site().map(Site::from));
         let message = format!("{what}: {}", error.message);
-        let bytes = 4 * message.len() + error.stack.len();
+        let bytes = 6 * message.len() + error.stack.len();
+        let mistake = (error.kind == ErrorKind::Runtime).then(|| (error.to_string(), site.clone()));
         let output = &mut self.scheduler().output;
         if !output.incident(Incident { kind, message: message.clone(), site, error: Some(error), agent }) {
             return cx.work(bytes / 32);
@@ -119,6 +120,10 @@ impl Host {
         // Slots that are dropped for budget get one line for their whole fan-out.
         if kind != IncidentKind::SlotDropped {
             output.notice(message);
+        }
+        // The line above is worded as scripts know it, and so does not say where to look.
+        if let Some((mistake, site)) = mistake {
+            output.notice_once(&mistake, site.as_ref());
         }
         self.keep(cx, bytes)
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{Display, Write};
 
 use fastrand::Rng;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use smallvec::SmallVec;
 
 use super::{Choice, ChoiceKind, Steer, pattern};
@@ -273,6 +273,12 @@ fn merge(schema: &mut Value, more: &Value) {
         return;
     };
     for (keyword, theirs) in theirs {
+        if matches!(keyword.as_str(), "$ref" | "anyOf" | "oneOf") && ours.contains_key(keyword) {
+            // There is room for only one of each, so the other waits its turn.
+            let later = ours.entry("allOf").or_insert_with(|| json!([]));
+            later.as_array_mut().into_iter().for_each(|later| later.push(json!({ keyword: theirs })));
+            continue;
+        }
         let Some(ours) = ours.get_mut(keyword) else {
             ours.insert(keyword.clone(), theirs.clone());
             continue;

@@ -1,18 +1,35 @@
 //! A string for a `pattern`.
 
 use fastrand::Rng;
-use regex_syntax::ParserBuilder;
+use regex_syntax::Error;
+use regex_syntax::ast::ErrorKind;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 const MAX_STEPS: u32 = 100_000;
+const SKIPPED: &str = "look_around_";
 
-/// A string that matches `pattern`, with `least` bytes or more if its repetitions allow. There is none for a pattern
-/// with look-around or back-references.
+/// A string that matches `pattern`, with `least` bytes or more if its repetitions allow. Look-around is left to
+/// chance, and there is none for a pattern with back-references.
 pub(super) fn example(pattern: &str, least: usize, random: &mut Rng) -> Option<String> {
-    let tree = ParserBuilder::new().build().parse(pattern).ok()?;
+    let tree = parse(pattern)?;
     let mut writer = Writer { text: String::new(), least, random, steps: 0 };
     writer.write(&tree)?;
     Some(writer.text)
+}
+
+/// The parser knows no look-around, so each becomes a group whose name tells the writer to skip it.
+fn parse(pattern: &str) -> Option<Hir> {
+    let mut pattern = pattern.to_owned();
+    for index in 0..16 {
+        match regex_syntax::parse(&pattern) {
+            Err(Error::Parse(error)) if *error.kind() == ErrorKind::UnsupportedLookAround => {
+                let opening = error.span().start.offset..error.span().end.offset;
+                pattern.replace_range(opening, &format!("(?<{SKIPPED}{index}>"));
+            }
+            parsed => return parsed.ok(),
+        }
+    }
+    None
 }
 
 struct Writer<'a> {
@@ -29,6 +46,7 @@ impl Writer<'_> {
             HirKind::Empty | HirKind::Look(_) => {}
             HirKind::Literal(literal) => self.text.push_str(str::from_utf8(&literal.0).ok()?),
             HirKind::Class(class) => self.write_member(class)?,
+            HirKind::Capture(group) if group.name.as_ref().is_some_and(|name| name.starts_with(SKIPPED)) => {}
             HirKind::Capture(group) => self.write(&group.sub)?,
             HirKind::Concat(parts) => parts.iter().try_for_each(|part| self.write(part))?,
             HirKind::Alternation(branches) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rhaiflow::backend::Usage;
 use rhaiflow::diagnostic::printable;
-use rhaiflow::runtime::{Call, IncidentKind, Outcome, Report, Status};
+use rhaiflow::runtime::{Call, IncidentKind, Outcome, Report, Site, Status};
 
 use crate::cli::common::output::printable_lines;
 use crate::cli::common::units::{count, duration, plural};
@@ -142,6 +142,7 @@ fn failures(report: &Report) -> Vec<String> {
     let agents = agents.map(|call| format!("{}: {}", call.label, call.reason.as_deref().unwrap_or_default()));
     // A slot that passed on its agent's failure would say the same again.
     let slots = report.incidents.iter().filter(|it| it.kind == IncidentKind::SlotFailed && it.agent.is_none());
-    let all: Vec<String> = agents.chain(slots.map(|incident| incident.message.clone())).collect();
+    let place = |site: &Option<Site>| site.as_ref().map(|site| format!(" (at {site})")).unwrap_or_default();
+    let all: Vec<String> = agents.chain(slots.map(|slot| format!("{}{}", slot.message, place(&slot.site)))).collect();
     all.iter().take(MOST_LISTED).map(|line| format!("  ✗ {}", printable(line))).chain(more(all.len())).collect()
 }
