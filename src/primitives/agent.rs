@@ -12,7 +12,8 @@ use crate::js::{self, Args, Cx, Object, Promise, Result, Value};
 use crate::runtime::{Incident, IncidentKind, Site};
 use crate::scheduler::{Settlement, Written};
 
-const OPTIONS: [&str; 8] = ["label", "phase", "schema", "model", "effort", "isolation", "agentType", "stallMs"];
+pub(crate) const AGENT_OPTIONS: [&str; 8] =
+    ["label", "phase", "schema", "model", "effort", "isolation", "agentType", "stallMs"];
 
 pub(super) fn agent(cx: &Cx, scope: &Rc<Scope>, args: &[Value]) -> Result<Promise> {
     let host = &scope.host;
@@ -95,11 +96,11 @@ impl OptionReader<'_> {
     fn read(&mut self, options: &Object) -> Result<()> {
         for key in options.enumerable_keys(self.cx)? {
             let name = Value::from(key).describe(self.cx);
-            if !OPTIONS.contains(&name.as_str()) {
+            if !AGENT_OPTIONS.contains(&name.as_str()) {
                 self.ignore(&format!("the unknown option `{name}`"));
             }
         }
-        OPTIONS.into_iter().try_for_each(|name| self.option(name, &options.get(self.cx, name)?))
+        AGENT_OPTIONS.into_iter().try_for_each(|name| self.option(name, &options.get(self.cx, name)?))
     }
 
     fn option(&mut self, name: &str, value: &Value) -> Result<()> {

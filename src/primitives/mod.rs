@@ -15,6 +15,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+#[cfg(feature = "javascript")]
+pub(crate) use self::agent::AGENT_OPTIONS;
 pub(crate) use self::script::Script;
 use crate::backend::{AgentId, Schema};
 use crate::js::{self, Charge, Cx, Halt, Integrity, Object, Promise, Property, Result, Trace, Value};
