@@ -2,7 +2,7 @@
 
 mod invent;
 mod mock;
-mod pattern;
+pub(crate) mod pattern;
 mod replies;
 mod simulator;
 mod steer;

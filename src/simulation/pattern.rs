@@ -10,7 +10,7 @@ const SKIPPED: &str = "look_around_";
 
 /// A string that matches `pattern`, with `least` bytes or more if its repetitions allow. Look-around is left to
 /// chance, and there is none for a pattern with back-references.
-pub(super) fn example(pattern: &str, least: usize, random: &mut Rng) -> Option<String> {
+pub(crate) fn example(pattern: &str, least: usize, random: &mut Rng) -> Option<String> {
     let tree = parse(pattern)?;
     let mut writer = Writer { text: String::new(), least, random, steps: 0 };
     writer.write(&tree)?;

@@ -38,7 +38,7 @@ pub(super) fn holds(keyword: &str) -> Option<Holds> {
     })
 }
 
-pub(super) fn subschemas_mut<'a>(keyword: &str, value: &'a mut Value) -> Vec<&'a mut Value> {
+pub(crate) fn subschemas_mut<'a>(keyword: &str, value: &'a mut Value) -> Vec<&'a mut Value> {
     match (holds(keyword), value) {
         (Some(Holds::Schemas), Value::Array(list)) => list.iter_mut().collect(),
         (Some(Holds::Schemas), one) => vec![one],
