@@ -1,8 +1,9 @@
 //! How a command ends.
 
 use std::fmt::Display;
-use std::io::Write;
 use std::process::ExitCode;
+
+use super::common::output::{printable_lines, say};
 
 /// The exit codes that every command shares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,8 @@ pub enum Exit {
 }
 
 /// Bad input, told in one line that names the cause.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct UsageError(String);
 
 impl UsageError {
@@ -30,8 +32,7 @@ impl UsageError {
 
 pub fn finish(outcome: Result<Exit, UsageError>) -> ExitCode {
     let exit = outcome.unwrap_or_else(|UsageError(cause)| {
-        // With stderr closed there is nowhere left to complain.
-        let _ = writeln!(std::io::stderr(), "error: {cause}");
+        say(format!("error: {}", printable_lines(&cause, "")));
         Exit::Refused
     });
     ExitCode::from(exit as u8)
