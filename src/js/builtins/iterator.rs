@@ -12,17 +12,21 @@ pub static PROTOTYPE: Builtin = namespace(
     &[
         symbol_method(WellKnown::Iterator, "[Symbol.iterator]", 0, |_, this, _| Ok(this.clone())),
         Member::tag("Iterator"),
+        Member::Unsupported("chunks"),
         Member::Unsupported("drop"),
         Member::Unsupported("every"),
         Member::Unsupported("filter"),
         Member::Unsupported("find"),
         Member::Unsupported("flatMap"),
         Member::Unsupported("forEach"),
+        Member::Unsupported("includes"),
+        Member::Unsupported("join"),
         Member::Unsupported("map"),
         Member::Unsupported("reduce"),
         Member::Unsupported("some"),
         Member::Unsupported("take"),
         Member::Unsupported("toArray"),
+        Member::Unsupported("windows"),
     ],
 );
 
@@ -32,6 +36,16 @@ pub enum View {
     Keys,
     Values,
     Entries,
+}
+
+impl View {
+    pub fn item(self, cx: &Cx, key: Value, value: Value) -> Value {
+        match self {
+            Self::Keys => key,
+            Self::Values => value,
+            Self::Entries => Object::array(cx, [key, value]).into(),
+        }
+    }
 }
 
 /// An iterator object. Its `prototype` has [`next::<T>`] and inherits from [`PROTOTYPE`].

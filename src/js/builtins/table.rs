@@ -1,8 +1,10 @@
-//! Shorthand for the entries of the table, and the errors that many built-ins share.
+//! Shorthand for the entries of the table, and the steps that many built-ins share.
 
 use super::{function, object};
 use crate::js::intrinsics::ConstructFn;
-use crate::js::{Builtin, Cx, Member, MemberKey, Native, NativeFn, Role, Throw, Value, WellKnown};
+use crate::js::{
+    Builtin, Cx, Kind, Member, MemberKey, Native, NativeFn, Object, Result, Role, Throw, Value, WellKnown,
+};
 
 /// A namespace such as `JSON`, or a prototype that inherits from `Object.prototype`.
 pub const fn namespace(path: &'static str, members: &'static [Member]) -> Builtin {
@@ -37,4 +39,24 @@ pub fn incompatible(cx: &Cx, method: &str, this: &Value) -> Throw {
 
 pub fn requires_new(cx: &Cx, class: &str) -> Throw {
     cx.type_error(format!("Constructor {class} requires 'new'"))
+}
+
+/// The primitive inside `new Number(1)` and its like.
+pub fn wrapped(value: &Value) -> Option<Value> {
+    match &*value.as_object()?.kind() {
+        Kind::Primitive(inner) => Some(inner.clone()),
+        _ => None,
+    }
+}
+
+/// The subclass of `base` of which `object`'s methods make their results, or `None` for `base` itself.
+///
+/// No script can reach `Symbol.species`, so a class has it exactly if it descends from `base`.
+pub fn species(cx: &Cx, object: &Object, base: &'static Builtin) -> Result<Option<Object>> {
+    let base = base.object();
+    match object.get(cx, "constructor")? {
+        Value::Undefined => Ok(None),
+        Value::Object(class) => Ok((class != base && class.inherits_from(cx, &base)?).then_some(class)),
+        _ => Err(cx.type_error("The .constructor property is not an object")),
+    }
 }

@@ -8,8 +8,8 @@ mod walk;
 pub use parser::parse;
 pub use tree::{from_serde, to_serde};
 
-use super::table::namespace;
-use crate::js::{Args, Builtin, Cx, JsString, Key, Kind, Member, Object, OrderedMap, Result, Value};
+use super::table::{namespace, wrapped};
+use crate::js::{Args, Builtin, Cx, JsString, Key, Member, Object, OrderedMap, Result, Value};
 use text::TextSink;
 use walk::Replacer;
 
@@ -63,13 +63,6 @@ fn listed_keys(cx: &Cx, list: &Object) -> Result<Vec<Key>> {
         }
     }
     Ok(keys.iter().map(|(key, ())| Key::clone(key)).collect())
-}
-
-fn wrapped(value: &Value) -> Option<Value> {
-    match &*value.as_object()?.kind() {
-        Kind::Primitive(inner) => Some(inner.clone()),
-        _ => None,
-    }
 }
 
 /// `new Number(1)` counts as `1`, and so on.

@@ -139,7 +139,7 @@ fn circular(cx: &Cx, cycle: &[(Key, Object)], closing: &Key) -> Throw {
         };
         let shown = Value::from(object).describe(cx);
         let class = shown.trim_start_matches("#<").trim_start_matches("[object ").trim_end_matches(['>', ']']);
-        message += &format!("\n    {lead} object with constructor '{class}'");
+        message += format!("\n    {lead} object with constructor '{class}'").as_str();
     }
     cx.type_error(format!("{message}\n    --- {} closes the circle", step(closing)))
 }
