@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use serde::Deserialize;
 
@@ -82,7 +83,7 @@ pub struct Settings {
     /// For `claude`, its `--permission-mode`, and for `codex`, its `--sandbox`.
     pub permissions: Option<String>,
     /// For `command`: what the program promises.
-    pub supports: Vec<Feature>,
+    pub supports: Option<Vec<Feature>>,
 
     /// For APIs: where the API is.
     pub base_url: Option<String>,
@@ -94,9 +95,41 @@ pub struct Settings {
     pub max_turns: Option<NonZeroU32>,
     /// For APIs: which of `Read`, `Glob`, `Grep` and the tools of MCP servers agents get.
     pub tools: Option<Vec<String>>,
-    /// For `anthropic`: how long prompts are cached.
+    /// For `anthropic` and `claude`: how long prompts are cached.
     pub cache: Option<Cache>,
 }
+
+impl Settings {
+    /// The kind of the back end called `name`, once every setting is known to mean something to it.
+    pub fn kind_of(&self, name: &str) -> Result<Kind, SettingsError> {
+        let unclear = || {
+            let kinds = Kind::ALL.map(Kind::name).join(", ");
+            SettingsError(format!("the back end '{name}' needs a `kind`, one of {kinds}"))
+        };
+        let kind = self.kind.or(Kind::from_name(name)).ok_or_else(unclear)?;
+        let misplaced = [
+            ("command", !self.command.is_empty() && kind.is_api()),
+            ("env", !self.env.is_empty() && kind.is_api()),
+            ("permissions", self.permissions.is_some() && !matches!(kind, Kind::Claude | Kind::Codex)),
+            ("supports", self.supports.is_some() && kind != Kind::Command),
+            ("base-url", self.base_url.is_some() && !kind.is_api()),
+            ("key-env", self.key_env.is_some() && !kind.is_api()),
+            ("max-tokens", self.max_tokens.is_some() && !kind.is_api()),
+            ("max-turns", self.max_turns.is_some() && !kind.is_api()),
+            ("tools", self.tools.is_some() && !kind.is_api()),
+            ("cache", self.cache.is_some() && !matches!(kind, Kind::Claude | Kind::Anthropic)),
+        ];
+        match misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {
+            Some((key, _)) => Err(SettingsError(format!("a back end of the kind {kind} has no setting `{key}`"))),
+            None => Ok(kind),
+        }
+    }
+}
+
+/// Why a back end cannot be opened.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingsError(pub(super) String);
 
 /// Something that the program of a `command` back end promises to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -127,6 +160,16 @@ pub enum Cache {
     /// One hour, at a higher price for writing.
     #[serde(rename = "1h")]
     OneHour,
+}
+
+impl Cache {
+    pub(super) const fn lifetime(self) -> Duration {
+        Duration::from_mins(match self {
+            Self::Off => 0,
+            Self::FiveMinutes => 5,
+            Self::OneHour => 60,
+        })
+    }
 }
 
 /// An MCP server on stdio, whose tools the agents of an API back end get.

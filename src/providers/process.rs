@@ -1,0 +1,257 @@
+//! Programs that take everything that they have started with them when they are stopped.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+use super::Host;
+use super::fault::Fault;
+use super::lines::Lines;
+use super::worktree::GIT_LOCATION;
+
+/// How long a program gets to end by itself.
+pub(super) const GRACE: Duration = Duration::from_secs(2);
+
+/// A program with its first arguments and its whole environment.
+pub(super) struct Program {
+    path: PathBuf,
+    args: Vec<String>,
+    pub(super) env: BTreeMap<OsString, OsString>,
+}
+
+impl Program {
+    /// `command` is not empty.
+    pub(super) fn new(command: &[String], added: &BTreeMap<String, String>, host: &Host) -> Self {
+        let mut env = host.env.clone();
+        // An agent is a leaf (clause A8), even if the user has given it a workflow tool.
+        env.insert("CLAUDE_CODE_DISABLE_WORKFLOWS".into(), "1".into());
+        env.extend(added.iter().map(|(name, value)| (name.into(), value.into())));
+        let path = Path::new(&command[0]);
+        // In a worktree a relative path would name another file, or none.
+        let path = if path.components().count() > 1 { host.folder.join(path) } else { path.to_owned() };
+        Self { path, args: command[1..].to_vec(), env }
+    }
+
+    pub(super) fn command(&self, folder: &Path, isolated: bool) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(&self.args).current_dir(folder).env_clear().envs(&self.env).env("PWD", folder);
+        for name in GIT_LOCATION.iter().filter(|_| isolated) {
+            command.env_remove(name);
+        }
+        command
+    }
+}
+
+/// A running program. Dropping it kills the program and its descendants.
+pub(super) struct Child {
+    name: String,
+    /// `None` once all has been killed.
+    process: Option<Box<dyn ChildWrapper>>,
+    stderr: JoinHandle<String>,
+}
+
+impl Child {
+    pub(super) fn spawn(mut command: Command) -> Result<(Self, ChildStdout, ChildStdin), Fault> {
+        let name = command.as_std().get_program().display().to_string();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = CommandWrap::from(command);
+        // Without a terminal it cannot wait for a person, or write over the progress view.
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessSession);
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::JobObject);
+        let cannot_start = |cause: io::Error| match cause.kind() {
+            ErrorKind::ArgumentListTooLong | ErrorKind::InvalidInput => {
+                Fault::fatal(format!("cannot start {name}: {cause}"))
+            }
+            _ => Fault::blocking(format!("cannot start {name}: {cause}")),
+        };
+        let mut process = command.spawn().map_err(cannot_start)?;
+        let pipes = (process.stdout().take(), process.stdin().take(), process.stderr().take());
+        let (Some(stdout), Some(stdin), Some(stderr)) = pipes else { unreachable!("all three are piped") };
+        Ok((Self { name, process: Some(process), stderr: tokio::spawn(last_lines(stderr)) }, stdout, stdin))
+    }
+
+    /// Waits for the program alone, and says how it ended.
+    async fn exited(&mut self) -> Option<String> {
+        Some(self.process.as_mut()?.inner_mut().wait().await.ok()?.to_string())
+    }
+
+    /// Asks the program to end, and after a while kills what is left.
+    pub(super) async fn stop(&mut self) {
+        #[cfg(unix)]
+        if let Some(process) = &self.process {
+            let _strays = Strays::of(process.id());
+            drop(process.signal(rustix::process::Signal::TERM.as_raw()));
+            drop(timeout(GRACE, self.exited()).await);
+        }
+        self.kill();
+    }
+
+    fn kill(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            #[cfg(unix)]
+            let _strays = Strays::of(process.id());
+            // It fails if the whole group has already ended.
+            drop(process.start_kill());
+        }
+    }
+
+    /// Says that the program has `done` something, with its last words on stderr. It must have been stopped.
+    pub(super) async fn obituary(mut self, done: &str) -> String {
+        let last_words = timeout(GRACE, &mut self.stderr).await.ok().and_then(Result::ok).unwrap_or_default();
+        format!("{} {done}{}{last_words}", self.name, if last_words.is_empty() { "" } else { ": " })
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.kill();
+        self.stderr.abort();
+    }
+}
+
+/// The process groups of a program's descendants, which are killed when this is dropped. Agents put each shell
+/// command in a group of its own. Only Linux tells who they are.
+#[cfg(unix)]
+struct Strays(Vec<rustix::process::Pid>);
+
+#[cfg(unix)]
+impl Strays {
+    fn of(program: Option<u32>) -> Self {
+        let (mut groups, mut unvisited) = (Vec::new(), Vec::from_iter(program.map(u32::cast_signed)));
+        while let Some(parent) = unvisited.pop() {
+            for thread in std::fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten() {
+                let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+                for child in children.split_whitespace().filter_map(|child| child.parse().ok()) {
+                    let pid = rustix::process::Pid::from_raw(child);
+                    groups.extend(pid.and_then(|pid| rustix::process::getpgid(Some(pid)).ok()));
+                    unvisited.push(child);
+                }
+            }
+        }
+        Self(groups)
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Strays {
+    fn drop(&mut self) {
+        for &group in &self.0 {
+            // Most have ended by now.
+            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
+    }
+}
+
+async fn last_lines(mut stderr: ChildStderr) -> String {
+    let (mut lines, mut last, mut chunk) = (Lines::default(), VecDeque::new(), vec![0; 4096]);
+    loop {
+        let length = stderr.read(&mut chunk).await.unwrap_or(0);
+        if lines.push(if length == 0 { b"\n" } else { &chunk[..length] }).is_err() {
+            lines = Lines::default();
+        }
+        last.extend(std::iter::from_fn(|| lines.pop()).filter(|line| !line.trim().is_empty()));
+        last.drain(..last.len().saturating_sub(5));
+        if length == 0 {
+            return Vec::from(last).join("\n");
+        }
+    }
+}
+
+/// A program that reads text and writes lines.
+pub(super) struct Dialogue {
+    child: Child,
+    /// Written by a task of its own, as a program may fill its output before it reads its input.
+    input: Option<mpsc::UnboundedSender<String>>,
+    /// `None` after its end.
+    stdout: Option<ChildStdout>,
+    lines: Lines,
+    chunk: Vec<u8>,
+    status: Option<String>,
+}
+
+impl Dialogue {
+    pub(super) fn start(command: Command) -> Result<Self, Fault> {
+        let (child, stdout, mut stdin) = Child::spawn(command)?;
+        let (input, mut texts) = mpsc::unbounded_channel::<String>();
+        tokio::spawn(async move {
+            while let Some(text) = texts.recv().await
+                && stdin.write_all(text.as_bytes()).await.is_ok()
+            {}
+        });
+        let (input, stdout) = (Some(input), Some(stdout));
+        Ok(Self { child, input, stdout, lines: Lines::default(), chunk: vec![0; 16 << 10], status: None })
+    }
+
+    /// A program that no longer reads shows that by what it writes, or by ending.
+    pub(super) fn send(&self, text: String) {
+        drop(self.input.as_ref().map(|input| input.send(text)));
+    }
+
+    pub(super) fn end_input(&mut self) {
+        self.input = None;
+    }
+
+    /// `None` once the program has ended. Dropping the future loses nothing.
+    pub(super) async fn next_line(&mut self) -> Result<Option<String>, Fault> {
+        loop {
+            match self.lines.pop() {
+                Some(line) if line.trim().is_empty() => continue,
+                Some(line) => return Ok(Some(line)),
+                None => {}
+            }
+            let Some(stdout) = &mut self.stdout else { return Ok(None) };
+            let length = if self.status.is_some() {
+                // Something that it left behind may hold the pipe open.
+                timeout(GRACE, stdout.read(&mut self.chunk)).await.unwrap_or(Ok(0))
+            } else {
+                tokio::select! {
+                    length = stdout.read(&mut self.chunk) => length,
+                    status = self.child.exited() => {
+                        self.status = Some(status.unwrap_or_default());
+                        self.child.kill();
+                        continue;
+                    }
+                }
+            };
+            match length.unwrap_or(0) {
+                0 => {
+                    self.stdout = None;
+                    self.lines.push(b"\n")?;
+                }
+                length => self.lines.push(&self.chunk[..length])?,
+            }
+        }
+    }
+
+    /// Lets a program that has had its say end by itself, so that it can save its state.
+    pub(super) async fn finish(&mut self) {
+        self.end_input();
+        if self.status.is_none() {
+            self.status = timeout(GRACE, self.child.exited()).await.ok().flatten();
+        }
+        self.child.stop().await;
+    }
+
+    pub(super) async fn stop(mut self) {
+        self.child.stop().await;
+    }
+
+    /// Explains an output that has ended without an answer.
+    pub(super) async fn obituary(mut self) -> String {
+        self.finish().await;
+        let status = self.status.as_deref().unwrap_or("its output was closed");
+        self.child.obituary(&format!("ended without an answer ({status})")).await
+    }
+}
