@@ -10,17 +10,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::common::args::read_text;
 use crate::cli::exit::UsageError;
+use crate::cli::trust::choice::ProviderFlags;
 
 /// A run stores these as its [`Settings::backend`].
 #[derive(clap::Args, Clone, Default, Serialize, Deserialize)]
 #[command(next_help_heading = "Who answers")]
 #[serde(rename_all = "camelCase", default)]
 pub struct BackendFlags {
+    #[command(flatten)]
+    #[serde(flatten)]
+    provider: ProviderFlags,
     /// Invent the replies from the schemas. With --replies, only those that the file leaves open
-    #[arg(long)]
+    #[arg(long, conflicts_with = "backend")]
     mock: bool,
     /// Take the replies from a file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "backend")]
     pub(super) replies: Option<PathBuf>,
     /// The seed of --mock [default: 0]
     #[arg(long, value_name = "NUMBER")]
@@ -35,12 +39,16 @@ impl BackendFlags {
     /// The back end that these flags choose, or else the one in `settings`, where the choice is then noted.
     pub fn build(&self, settings: &mut Settings) -> Result<Arc<dyn Backend>, UsageError> {
         let stored = Option::<Self>::deserialize(&settings.backend).map_err(UsageError::new)?.unwrap_or_default();
-        let mut chosen = if self.is_simulated() { self.clone() } else { stored.clone() };
+        let chooses_anew = self.is_simulated() || self.provider.names_a_backend();
+        let mut chosen = if chooses_anew { self.clone() } else { stored.clone() };
         chosen.seed = self.seed.or(stored.seed);
-        if !chosen.is_simulated() {
-            return Err(UsageError::new("nobody is there to answer: pass --backend NAME, --mock or --replies FILE"));
-        }
-        let backend = chosen.simulator()?;
+        let backend = if chosen.is_simulated() {
+            chosen.simulator()?
+        } else {
+            chosen.provider = self.provider.over(stored.provider);
+            let nobody = || UsageError::new("nobody is there to answer: pass --backend NAME, --mock or --replies FILE");
+            Arc::new(chosen.provider.open(Path::new("."))?.ok_or_else(nobody)?)
+        };
         chosen.replies = chosen.replies.filter(|path| path != "-").and_then(|path| std::path::absolute(path).ok());
         settings.simulated = chosen.is_simulated();
         settings.backend = serde_json::to_value(chosen).map_err(UsageError::new)?;

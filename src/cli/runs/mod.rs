@@ -3,6 +3,7 @@
 mod list;
 mod remove;
 mod show;
+mod worktrees;
 
 use super::common::store::StoreFlag;
 use super::exit::{Exit, UsageError};
@@ -36,6 +37,8 @@ enum Command {
     Rm(remove::RmArgs),
     /// Delete old runs that have completed
     Prune(remove::PruneArgs),
+    /// List the worktrees that agents have left, or remove them
+    Worktrees(worktrees::Args),
 }
 
 pub fn main(Args { command, store, json }: Args) -> Result<Exit, UsageError> {
@@ -45,5 +48,6 @@ pub fn main(Args { command, store, json }: Args) -> Result<Exit, UsageError> {
         Command::Show(args) => show::main(&store, &args, json),
         Command::Rm(args) => remove::rm(&store, &args, json),
         Command::Prune(args) => remove::prune(&store, &args, json),
+        Command::Worktrees(args) => worktrees::main(&store, &args, json),
     }
 }

@@ -55,13 +55,8 @@ pub(super) struct File {
 impl File {
     /// The nearest file between `folder` and the root of its repository.
     fn nearest(folder: &Path) -> Result<Option<Self>, UsageError> {
-        for folder in std::path::absolute(folder).map_err(UsageError::new)?.ancestors() {
-            let file = Self::read(folder.join(FILE_NAME))?;
-            if file.is_some() || folder.join(".git").exists() {
-                return Ok(file);
-            }
-        }
-        Ok(None)
+        let folder = std::path::absolute(folder).map_err(UsageError::new)?;
+        project_folders(&folder).find_map(|folder| Self::read(folder.join(FILE_NAME)).transpose()).transpose()
     }
 
     fn read(path: PathBuf) -> Result<Option<Self>, UsageError> {
@@ -83,6 +78,11 @@ impl File {
         let table = text.parse().map_err(explain)?;
         Ok(Some(Self { path, table }))
     }
+}
+
+/// `folder` and those above it, as far as the root of its repository.
+pub(super) fn project_folders(folder: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !folder.join(".git").exists()))
 }
 
 fn merge(base: &mut Table, top: Table) {

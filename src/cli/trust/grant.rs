@@ -1,33 +1,73 @@
 //! What a project's file asks for, and the user's record of having allowed it.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use rhaiflow::diagnostic::printable;
 use sha2::{Digest, Sha256};
 use toml::{Table, Value};
 
-use super::config::File;
+use super::config::{File, project_folders};
 use crate::cli::exit::UsageError;
 
-/// These can neither start a program nor send a key anywhere. Every other setting needs trust.
+/// These can neither start a program nor send a key anywhere. Every other setting of `rhaiflow.toml` needs trust.
 const HARMLESS: [&str; 4] = ["lint", "model", "effort", "models"];
+
+/// `claude -p` runs the hooks and servers of these files, and takes their `env`, without asking.
+const CLAUDE_FILES: [&str; 3] = [".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
+
+/// It keeps its own record of whose `permissions` count.
+const HARMLESS_TO_CLAUDE: [&str; 7] =
+    ["$schema", "permissions", "model", "effortLevel", "outputStyle", "attribution", "includeCoAuthoredBy"];
 
 /// The settings of one file that need trust. Allowing them lasts until one of them changes.
 pub(super) struct Grant {
     pub(super) file: PathBuf,
-    pub(super) asked: Table,
+    /// The settings as text, which is empty if there are none.
+    pub(super) asked: String,
+}
+
+/// The part of a `rhaiflow.toml` that needs trust.
+pub(super) fn sensitive(file: &File) -> Table {
+    let mut asked = file.table.clone();
+    strip_harmless(&mut asked);
+    if let Some(Value::Table(backends)) = asked.get_mut("backends") {
+        backends.iter_mut().filter_map(|(_, backend)| backend.as_table_mut()).for_each(strip_harmless);
+        backends.retain(|_, backend| !is_empty(backend));
+    }
+    asked.retain(|_, value| !is_empty(value));
+    asked
 }
 
 impl Grant {
     pub(super) fn of(file: &File) -> Self {
-        let mut asked = file.table.clone();
-        strip_harmless(&mut asked);
-        if let Some(Value::Table(backends)) = asked.get_mut("backends") {
-            backends.iter_mut().filter_map(|(_, backend)| backend.as_table_mut()).for_each(strip_harmless);
-            backends.retain(|_, backend| !is_empty(backend));
-        }
-        asked.retain(|_, value| !is_empty(value));
-        Self { file: file.path.clone(), asked }
+        Self { file: file.path.clone(), asked: sensitive(file).to_string() }
+    }
+
+    /// What the project around `folder` asks of the `claude` command line.
+    pub(super) fn for_claude(folder: &Path) -> Vec<Self> {
+        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+        let folders = project_folders(folder).filter(|folder| folder.canonicalize().ok() != home);
+        let read = |file: PathBuf| {
+            let text = String::from_utf8_lossy(&std::fs::read(&file).ok()?).into_owned();
+            // What is no JSON here may still mean something there.
+            let settings = serde_json::from_str::<serde_json::Map<_, _>>(text.trim_start_matches('\u{feff}'));
+            let asked = settings.map_or(Some(text), |mut settings| {
+                settings.retain(|key, _| !HARMLESS_TO_CLAUDE.contains(&key.as_str()));
+                (!settings.is_empty()).then(|| format!("{:#}", serde_json::Value::Object(settings)))
+            });
+            Some(Self { file, asked: asked? })
+        };
+        folders.flat_map(|folder| CLAUDE_FILES.map(|name| folder.join(name))).filter_map(read).collect()
+    }
+
+    /// Fails unless the user has allowed it.
+    pub(super) fn require(&self) -> Result<(), UsageError> {
+        let file = printable(&self.file.display().to_string()).to_string();
+        let advice = "Read them with `rhaiflow trust --show`, and allow them with `rhaiflow trust`";
+        let refusal =
+            format!("{file} has settings that can start a program or redirect a key, and is not trusted. {advice}");
+        if self.is_given() { Ok(()) } else { Err(UsageError::new(refusal)) }
     }
 
     pub(super) fn is_given(&self) -> bool {
@@ -53,7 +93,7 @@ impl Grant {
     }
 
     fn digest(&self) -> String {
-        sha256(self.asked.to_string().as_bytes())
+        sha256(self.asked.as_bytes())
     }
 
     /// The record lies outside the project, so that a project cannot bring its own.

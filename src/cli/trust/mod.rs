@@ -1,21 +1,22 @@
-//! `rhaiflow trust`, and the configuration that it guards.
+//! `rhaiflow trust`, the configuration that it guards, and the back end that this chooses.
 
+pub mod choice;
 pub mod config;
 mod grant;
 
-use std::io::Write;
-use std::path::Path;
+use std::io::{self, Write};
 
 use rhaiflow::diagnostic::printable;
 
 use self::config::Config;
 use self::grant::Grant;
+use super::common::output::{printable_lines, say, to_stdout};
 use super::exit::{Exit, UsageError};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  rhaiflow trust --show\n  rhaiflow trust")]
+#[command(after_help = "Examples:\n  rhaiflow trust --show\n  rhaiflow trust")]
 pub struct Args {
-    /// Only show what rhaiflow.toml asks for. Exits with 1 if that is not trusted
+    /// Only show what the project asks for. Exits with 1 unless all of it is trusted
     #[arg(long, conflicts_with = "revoke")]
     show: bool,
     /// Take the trust back
@@ -24,20 +25,21 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Exit, UsageError> {
-    let project = Config::load(Path::new("."))?.project;
-    let grant = Grant::of(&project.ok_or_else(|| UsageError::new("this project has no rhaiflow.toml"))?);
-    if args.revoke {
-        grant.revoke()?;
-    } else if !args.show && !grant.asked.is_empty() {
-        grant.give()?;
+    let folder = std::path::absolute(".").map_err(UsageError::new)?;
+    let own = Config::load(&folder)?.project.map(|file| Grant::of(&file));
+    let grants: Vec<_> = own.into_iter().chain(Grant::for_claude(&folder)).filter(|it| !it.asked.is_empty()).collect();
+    if grants.is_empty() {
+        say("This project has no setting that needs trust.");
+    } else if !args.show {
+        grants.iter().try_for_each(if args.revoke { Grant::revoke } else { Grant::give })?;
     }
-    let state = match grant.is_given() {
-        _ if grant.asked.is_empty() => "has no setting that needs trust.",
-        true => "is trusted with these settings, until one of them changes:\n",
-        false => "is not trusted with these settings:\n",
-    };
-    let mut stdout = std::io::stdout();
-    let _ = writeln!(stdout, "{} {state}", printable(&grant.file.display().to_string()));
-    let _ = grant.asked.to_string().lines().try_for_each(|line| writeln!(stdout, "  {}", printable(line)));
-    Ok(if args.show && !grant.is_given() { Exit::Failure } else { Exit::Success })
+    to_stdout(|stdout| grants.iter().try_for_each(|grant| show(grant, stdout)))?;
+    Ok(if args.show && !grants.iter().all(Grant::is_given) { Exit::Failure } else { Exit::Success })
+}
+
+fn show(grant: &Grant, stdout: &mut dyn Write) -> io::Result<()> {
+    let state =
+        if grant.is_given() { "is trusted with these settings, until one changes" } else { "is not trusted with" };
+    writeln!(stdout, "{} {state}:", printable(&grant.file.display().to_string()))?;
+    writeln!(stdout, "  {}", printable_lines(&grant.asked, "  "))
 }
