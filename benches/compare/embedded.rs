@@ -1,0 +1,26 @@
+//! rhaiflow as a library, with the modes of the peers' command line.
+
+use rhaiflow::backend::admit;
+use rhaiflow::runtime::{Machine, Step};
+use rhaiflow::simulation::{Replies, Scripted, Simulator};
+use rhaiflow::{RunOptions, Workflow};
+
+/// The peers have it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+pub fn main(script: &str, replies: &str, mode: &str, count: usize) {
+    let workflow = Workflow::read(script).unwrap();
+    let replies = Replies::parse(&std::fs::read_to_string(replies).unwrap()).unwrap();
+    let agents = Simulator::new(Scripted::new(replies.replies));
+    let options = RunOptions { concurrency: Some(1000), ..RunOptions::default() };
+    for _ in 0..count {
+        if mode == "hold" {
+            let mut run = Box::new(Machine::new(&workflow, options.clone(), false));
+            while !matches!(run.step(|request| admit(&agents, request)), Step::Wait { .. }) {}
+            Box::leak(run);
+        } else {
+            assert!(workflow.simulate(&agents, options.clone()).result.is_some());
+        }
+    }
+}

@@ -1,0 +1,53 @@
+// The least that lets a workflow run on a JavaScript engine. It validates no schema, and has no caps and no report.
+
+/** @typedef {{ prompt?: string, text?: string, value?: unknown }} Reply */
+/** @typedef {(previous: unknown, item: unknown, index: number) => unknown} Stage */
+
+/**
+ * @param {() => Promise<unknown>} body
+ * @param {Reply[]} replies
+ */
+// biome-ignore lint/correctness/noUnusedVariables: the benchmark appends the call
+function host(body, replies) {
+  const byPrompt = new Map(replies.map(reply => [reply.prompt, reply]))
+  /** @type {(() => void)[]} */
+  const answers = []
+  /** @type {unknown[]} */
+  const lines = []
+  let answered = 0
+
+  /** @param {string} prompt */
+  const agent = prompt =>
+    new Promise(resolve => {
+      const { text, value } = byPrompt.get(prompt) ?? byPrompt.get(undefined) ?? {}
+      answers.push(() => resolve(text ?? JSON.parse(JSON.stringify(value))))
+    })
+
+  /** @param {unknown[]} items @param {Stage[]} stages */
+  const pipeline = (items, ...stages) =>
+    Promise.all(
+      items.map(async (item, index) => {
+        let value = item
+        try {
+          for (const stage of stages) if (value !== null) value = await stage(value, item, index)
+          return value
+        } catch {
+          return null
+        }
+      }),
+    )
+
+  Object.assign(globalThis, {
+    agent,
+    pipeline,
+    parallel: (/** @type {(() => unknown)[]} */ thunks) => pipeline(thunks, (_, __, index) => thunks[index]?.()),
+    phase: (/** @type {unknown} */ title) => lines.push(title),
+    log: (/** @type {unknown} */ line) => lines.push(line),
+    args: undefined,
+    step: () => {
+      answers[answered++]?.()
+      return answered <= answers.length
+    },
+  })
+  body().then(value => Object.assign(globalThis, { result: JSON.stringify(value) }))
+}
