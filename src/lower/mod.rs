@@ -27,6 +27,7 @@ use swc_atoms::Atom;
 
 use self::function::FunctionState;
 use self::operand::Site;
+pub use self::variables::HOST_GLOBALS;
 use self::variables::{Names, Storage, Variable};
 use crate::diagnostic::{Diagnostic, Refusal};
 use crate::source::Span;

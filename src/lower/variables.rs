@@ -21,7 +21,7 @@ const MAX_NAMED_VARIABLES: usize = 200;
 const MAX_NAME_LENGTH: usize = 40;
 
 /// The globals that every workflow has (J2).
-const HOST_GLOBALS: [&str; 11] = [
+pub const HOST_GLOBALS: [&str; 11] = [
     "agent",
     "args",
     "budget",
