@@ -1,17 +1,13 @@
 //! QuickJS: one runtime, the program as bytecode, and for each run a context with only what scripts use.
 
 use rquickjs::context::intrinsic::{Date, Eval, Json, MapSet, Promise, RegExp, RegExpCompiler};
-use rquickjs::{Context, Ctx, Function, Module, Runtime, WriteOptions};
+use rquickjs::{Context, Function, Module, Runtime, WriteOptions};
 
 struct QuickJs {
     runtime: Runtime,
     /// The first run compiles it.
     program: String,
     bytecode: Vec<u8>,
-}
-
-fn run_jobs(ctx: &Ctx) {
-    while ctx.execute_pending_job() {}
 }
 
 impl peers::Engine for QuickJs {
@@ -33,7 +29,7 @@ impl peers::Engine for QuickJs {
                 unsafe { Module::load(ctx.clone(), &self.bytecode) }.unwrap()
             };
             module.eval().unwrap();
-            run_jobs(&ctx);
+            ctx.drain_jobs().unwrap();
         });
         context
     }
@@ -42,7 +38,7 @@ impl peers::Engine for QuickJs {
         run.with(|ctx| {
             let step: Function = ctx.globals().get("step").unwrap();
             while step.call(()).unwrap() {
-                run_jobs(&ctx);
+                ctx.drain_jobs().unwrap();
             }
             ctx.globals().get("result").unwrap()
         })
