@@ -1,6 +1,7 @@
 //! Emitting statements and building operands, in JavaScript's order of evaluation.
 
-use std::fmt::{Display, Write};
+use std::borrow::Cow;
+use std::fmt::Display;
 
 use swc_common::Spanned;
 use swc_ecma_ast::Expr;
@@ -199,16 +200,9 @@ impl Lowerer<'_> {
     /// One that has no effect and cannot fail.
     pub(super) fn pure_op(&mut self, name: &str, sites: &[Site], operands: &[Operand]) -> Operand {
         let mut text = self.marker(sites) + name + "(";
-        for (index, operand) in operands.iter().enumerate() {
-            // Rhai reads a variable in the first place last, and by then a call may have changed it.
-            let is_read_late = index == 0 && operand.depth == 0 && operand.timing == Timing::InOrder;
-            let _ = match index {
-                0 if is_read_late && operands[1..].iter().any(|later| later.timing == Timing::InOrder) => {
-                    write!(text, "{operand} ?? ()")
-                }
-                0 => write!(text, "{operand}"),
-                _ => write!(text, ", {operand}"),
-            };
+        if let Some((first, later)) = operands.split_first() {
+            text.push_str(&read_first(first, later));
+            later.iter().for_each(|operand| text.extend([", ", &operand.text]));
         }
         Operand::from_parts(text + ")", operands)
     }
@@ -224,7 +218,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn infix(&mut self, left: &Operand, operator: &str, sites: &[Site], right: &Operand) -> Operand {
-        let text = format!("({left} {}{operator} {right})", self.marker(sites));
+        let text = format!("({} {}{operator} {right})", read_first(left, [right]), self.marker(sites));
         Operand::from_parts(text, [left, right]).timed(Timing::InOrder)
     }
 
@@ -234,6 +228,15 @@ impl Lowerer<'_> {
 
     pub(super) fn nullish(&mut self, operand: Operand) -> Operand {
         self.pure_op("nullish", &[], &[operand]).typed(Type::Boolean)
+    }
+}
+
+/// Rhai reads a variable that is a call's first operand last, and by then a closure may have changed it.
+fn read_first<'a>(first: &'a Operand, later: impl IntoIterator<Item = &'a Operand>) -> Cow<'a, str> {
+    let has_effect = |operand: &Operand| operand.timing == Timing::InOrder;
+    match first.depth == 0 && has_effect(first) && later.into_iter().any(has_effect) {
+        true => format!("({first} ?? ())").into(),
+        false => first.text.as_str().into(),
     }
 }
 

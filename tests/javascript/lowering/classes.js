@@ -1,7 +1,7 @@
 export const meta = { name: 'classes', description: 'A derived class with a private field and a generator' }
 
 class Queue extends Object {
-  #items = []
+  #items = [];
   *drain() {
     while (this.#items.length) yield this.#items.shift()
   }
