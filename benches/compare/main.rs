@@ -39,7 +39,8 @@ impl Peer {
 }
 
 fn compare(folder: Option<&Path>) {
-    let (benches, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"), Path::new(env!("CARGO_TARGET_TMPDIR")));
+    let (benches, scratch) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("benches"), Path::new(env!("CARGO_TARGET_TMPDIR")));
     let peers = install_peers(&benches.join("peers"), scratch);
     let [typical, fanout, glue] = ["typical", "fanout", "glue"].map(|name| Workload::prepare(&benches, name, scratch));
 
@@ -61,7 +62,12 @@ fn compare(folder: Option<&Path>) {
         let [one, many] = [1, 1 + FURTHER_RUNS].map(|count| {
             let mut own = command([std::env::current_exe().unwrap(), typical.script.clone(), typical.replies.clone()]);
             own.args([mode, &count.to_string()]);
-            measure(&mut [own].into_iter().chain(peers.iter().map(|peer| peer.command(&typical, mode, count))).collect::<Vec<_>>())
+            measure(
+                &mut [own]
+                    .into_iter()
+                    .chain(peers.iter().map(|peer| peer.command(&typical, mode, count)))
+                    .collect::<Vec<_>>(),
+            )
         });
         one.into_iter().zip(many).map(move |(one, many)| (part(&many) - part(&one)) / f64::from(FURTHER_RUNS))
     };

@@ -53,5 +53,9 @@ fn milliseconds(command: &mut Command) -> f64 {
 fn peak_kilobytes(measured: &Command) -> f64 {
     let mut time = command(["time", "--format=%M"]);
     let output = time.arg(measured.get_program()).args(measured.get_args()).output().expect("GNU time is installed");
-    String::from_utf8_lossy(&output.stderr).lines().last().and_then(|line| line.parse().ok()).expect("it prints a number")
+    String::from_utf8_lossy(&output.stderr)
+        .lines()
+        .last()
+        .and_then(|line| line.parse().ok())
+        .expect("it prints a number")
 }

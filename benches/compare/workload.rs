@@ -30,7 +30,9 @@ impl Workload {
 
         let invented = report(&["--mock".as_ref()]);
         let entries: Value = match invented["calls"].as_array().unwrap() {
-            calls if calls.len() > MAX_DISTINCT_REPLIES => json!([{ "value": { "ok": true, "score": 1, "notes": ["good"] } }]),
+            calls if calls.len() > MAX_DISTINCT_REPLIES => {
+                json!([{ "value": { "ok": true, "score": 1, "notes": ["good"] } }])
+            }
             calls => calls.iter().map(reply_to).collect(),
         };
         fs::write(&replies, json!({ "replies": entries }).to_string()).unwrap();

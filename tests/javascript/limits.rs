@@ -60,7 +60,9 @@ fn memory_is_bounded() {
 
 #[test]
 fn garbage_is_freed_during_a_run() {
-    let workflow = compile("for (let i = 0; i < 2000; i++) { const row = { text: 'x'.repeat(10_000) }; await (() => row)() } return 1");
+    let workflow = compile(
+        "for (let i = 0; i < 2000; i++) { const row = { text: 'x'.repeat(10_000) }; await (() => row)() } return 1",
+    );
     let limits = Limits { steps: u64::MAX, ..small() };
     assert_eq!(run_with(&workflow, RunOptions { limits, ..RunOptions::default() }).status, Status::Completed);
 }
@@ -68,12 +70,16 @@ fn garbage_is_freed_during_a_run() {
 #[test]
 fn a_stop_signal_ends_a_busy_script() {
     let interrupt = Some(Arc::new(AtomicBool::new(true)));
-    assert_eq!(run_with(&compile("for (;;);"), RunOptions { interrupt, ..RunOptions::default() }).status, Status::Stopped);
+    assert_eq!(
+        run_with(&compile("for (;;);"), RunOptions { interrupt, ..RunOptions::default() }).status,
+        Status::Stopped
+    );
 }
 
 #[test]
 fn depth_does_not_depend_on_the_native_stack() {
-    let workflow = compile("let depth = 0; const down = () => { depth++; down() }; try { down() } catch {} return depth");
+    let workflow =
+        compile("let depth = 0; const down = () => { depth++; down() }; try { down() } catch {} return depth");
     let on_a_small_stack = std::thread::Builder::new().stack_size(128 << 10).spawn(move || outcome(&workflow));
     // The script's body is the first level.
     assert_eq!(on_a_small_stack.unwrap().join().unwrap(), Ok((Limits::default().depth - 1).into()));

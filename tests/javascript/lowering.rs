@@ -45,7 +45,8 @@ fn an_edited_listing_cannot_take_the_host_down() {
 
 #[test]
 fn what_is_left_out_is_refused_where_it_can_be_seen() {
-    let uses = [("1n", "BigInt"), ("if (0) new Proxy({}, {})", "Proxy"), ("Object.defineProperty()", "Object.defineProperty")];
+    let uses =
+        [("1n", "BigInt"), ("if (0) new Proxy({}, {})", "Proxy"), ("Object.defineProperty()", "Object.defineProperty")];
     for (body, feature) in uses {
         let refusal = Workflow::compile(source(body)).unwrap_err().to_string();
         assert!(refusal.contains(&format!("does not support {feature}")), "{refusal}");

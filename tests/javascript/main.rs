@@ -24,7 +24,8 @@ fn compile(body: &str) -> Workflow {
 }
 
 fn transpiled(workflow: &Workflow) -> Workflow {
-    Workflow::compile(Source::new("test.rhai", workflow.to_rhai().unwrap())).unwrap_or_else(|refusal| panic!("{refusal}"))
+    Workflow::compile(Source::new("test.rhai", workflow.to_rhai().unwrap()))
+        .unwrap_or_else(|refusal| panic!("{refusal}"))
 }
 
 fn run_with(workflow: &Workflow, options: RunOptions) -> Report {

@@ -31,7 +31,8 @@ fn a_long_line_keeps_its_positions() {
 
 #[test]
 fn a_stack_reaches_across_await() {
-    let error = error("async function inner() { await agent('x'); null.y }\nconst outer = async () => inner()\nawait outer()");
+    let error =
+        error("async function inner() { await agent('x'); null.y }\nconst outer = async () => inner()\nawait outer()");
     let expected = "TypeError: Cannot read properties of null (reading 'y')
     at inner (test.js:2:49)
     at outer (test.js:3:27)

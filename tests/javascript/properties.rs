@@ -8,7 +8,9 @@ use crate::{compile, outcome, transpiled};
 
 /// Any characters, and often those that mean something to Rhai or to an operation's operand.
 fn text() -> impl Strategy<Value = String> {
-    let special = proptest::sample::select(&["\"", "#", "\\", "{", "}", "${", "`", ",", ".", "?", "\u{1}", "\n// function ", "\r"][..]);
+    let special = proptest::sample::select(
+        &["\"", "#", "\\", "{", "}", "${", "`", ",", ".", "?", "\u{1}", "\n// function ", "\r"][..],
+    );
     let piece = prop_oneof![special.prop_map(String::from), any::<char>().prop_map(String::from)];
     proptest::collection::vec(piece, 0..12).prop_map(|pieces| pieces.concat())
 }

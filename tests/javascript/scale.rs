@@ -16,7 +16,10 @@ fn long_chains() {
     assert_gives(&format!("const no = () => 0; return {} || 7", numbered(1000, " || ", |_| "no()".into())), 7);
     assert_gives(&format!("const s = 'ab'; return s{}.length", numbered(1000, "", |_| ".trim()".into())), 2);
     assert_gives(&format!("const o = {{ n: 3 }}; o.o = o; return o{}?.n", numbered(1000, "", |_| "?.o".into())), 3);
-    assert_gives(&format!("const x = 900; {}", numbered(1000, " else ", |n| format!("if (x === {n}) return await {n};"))), 900);
+    assert_gives(
+        &format!("const x = 900; {}", numbered(1000, " else ", |n| format!("if (x === {n}) return await {n};"))),
+        900,
+    );
     assert_gives(&format!("const x = 90; return {} : -1", numbered(100, " : ", |n| format!("x === {n} ? {n}"))), 90);
     assert_gives(&format!("const f = () => 1; return `{}`.length", numbered(1000, "", |_| "${f()}".into())), 1000);
 }
@@ -25,7 +28,10 @@ fn long_chains() {
 fn wide_literals_and_calls() {
     let ones = numbered(2000, ", ", |_| "one".into());
     assert_gives(&format!("const one = 1; return [{ones}].length + Array.of({ones}).length"), 4000);
-    assert_gives(&format!("const v = 1; return Object.keys({{ {} }}).length", numbered(2000, ", ", |n| format!("k{n}: v"))), 2000);
+    assert_gives(
+        &format!("const v = 1; return Object.keys({{ {} }}).length", numbered(2000, ", ", |n| format!("k{n}: v"))),
+        2000,
+    );
     assert_gives(&format!("const a = [1]; return [{}].length", numbered(500, ", ", |_| "...a".into())), 500);
     assert_gives(&format!("switch (499) {{ {} }}", numbered(500, " ", |n| format!("case {n}: return {n};"))), 499);
 }

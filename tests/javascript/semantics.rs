@@ -17,7 +17,8 @@ fn check(file: &str, also_transpiled: bool) {
             // As text, so that the order of keys counts.
             let actual = outcome(&workflow).map_or_else(|error| error, |result| result.to_string());
             if actual != expected.to_string().as_str() {
-                failures.push(format!("{name} ({})\n  expected {expected}\n  actual   {actual}", workflow.source().name()));
+                failures
+                    .push(format!("{name} ({})\n  expected {expected}\n  actual   {actual}", workflow.source().name()));
             }
         }
     }

@@ -18,7 +18,8 @@ impl peers::Engine for QuickJs {
     }
 
     fn start(&mut self) -> Context {
-        let context = Context::custom::<(Date, Eval, Json, MapSet, Promise, RegExp, RegExpCompiler)>(&self.runtime).unwrap();
+        let context =
+            Context::custom::<(Date, Eval, Json, MapSet, Promise, RegExp, RegExpCompiler)>(&self.runtime).unwrap();
         context.with(|ctx| {
             let module = if self.bytecode.is_empty() {
                 let module = Module::declare(ctx.clone(), "program", self.program.as_str()).unwrap();
