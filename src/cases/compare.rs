@@ -45,7 +45,8 @@ struct Comparison {
 
 impl Comparison {
     fn run(&mut self, expect: &Expect, run: &Observation) {
-        let status = expect.status.unwrap_or(Status::Completed);
+        let any_ending = expect.no_findings && run.status != Status::Refused;
+        let status = expect.status.unwrap_or(if any_ending { run.status } else { Status::Completed });
         let error = run.error.as_ref();
         let message = error.and_then(|error| error.message.as_ref());
         if run.status != status {

@@ -20,6 +20,10 @@ pub struct Expect {
     /// That there is no result, as when the script returns `undefined`.
     #[serde(skip_serializing_if = "is_default")]
     pub no_result: bool,
+    /// For `rhaiflow test`: that the run has nothing that exploring would report. Unless `status` is given, the run
+    /// may then end in any way but a refusal.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_findings: bool,
     /// Why the run fails or is refused.
     #[serde(skip_serializing_if = "is_default")]
     pub error: ExpectedError,

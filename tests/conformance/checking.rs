@@ -34,6 +34,7 @@ fn each_expectation_accepts_the_right_report_and_no_other() {
             json!({ "result": { "a": 1 } }),
         ),
         ("{ result: [no] }", "result", json!({ "result": ["no"] }), json!({ "result": ["no", "no"] })),
+        ("{ noFindings: true }", "status", json!({ "status": "failed" }), json!({ "status": "refused" })),
         ("{ result: null }", "result", json!({ "result": null }), json!({})),
         ("{ noResult: true }", "result", json!({}), json!({ "result": null })),
         ("{ error: { name: A } }", "error.name", error(json!({ "name": "A" })), error(json!({ "name": "B" }))),

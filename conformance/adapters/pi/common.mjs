@@ -28,6 +28,14 @@ export function errorOf(thrown) {
   return { name, message, line: line ? Number(line) : undefined }
 }
 
+/**
+ * A completed run's part of a report. Like the ports' hosts, this throws for a result that cannot be written as JSON.
+ * @param {{ result: unknown, phases?: string[] }} run
+ */
+export function completed({ result, phases }) {
+  return JSON.parse(JSON.stringify({ status: 'completed', result, phases }))
+}
+
 /** Plays the model, in pi's format of messages. */
 export class PiModel extends Model {
   /** @type {Set<Call>} */

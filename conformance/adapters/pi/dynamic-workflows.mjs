@@ -1,7 +1,7 @@
 // The adapter for Michaelliv/pi-dynamic-workflows. Usage: node dynamic-workflows.mjs FOLDER
 import { isolate, layOut } from '../isolation.mjs'
 import { serve, splitLog } from '../protocol.mjs'
-import { errorOf, load, PiModel } from './common.mjs'
+import { completed, errorOf, load, PiModel } from './common.mjs'
 
 /** @typedef {import('../protocol.mjs').Call} Call */
 
@@ -65,13 +65,6 @@ await serve(['skip', 'resume', 'journal'], async testCase => {
         return subagent(call, model, cwd).run(prompt, runOptions)
       },
     },
-  }).then(
-    (/** @type {{ result: unknown, phases: string[] }} */ { result, phases }) => ({
-      status: 'completed',
-      result,
-      phases,
-    }),
-    (/** @type {unknown} */ error) => ({ status: model.stopped.aborted ? 'stopped' : 'failed', error: errorOf(error) }),
-  )
+  }).then(completed).catch((/** @type {unknown} */ error) => ({ status: model.stopped.aborted ? 'stopped' : 'failed', error: errorOf(error) }))
   return { ...ending, ...splitLog(lines, NOTICE), calls, peakConcurrency: model.peakConcurrency }
 })

@@ -3,7 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import path from 'node:path'
 import { isolate } from '../isolation.mjs'
 import { serve, splitLog } from '../protocol.mjs'
-import { errorOf, load, PiModel } from './common.mjs'
+import { completed, errorOf, load, PiModel } from './common.mjs'
 
 /**
  * @typedef {import('../protocol.mjs').Call} Call
@@ -84,10 +84,7 @@ async function launch({ script, args, options, replies }) {
       call.schema = context.tools?.[0].parameters
       return model.answer(call, RESPOND_TOOL_NAME)
     },
-  }).then(
-    (/** @type {{ result: unknown }} */ { result }) => ({ status: 'completed', result }),
-    (/** @type {unknown} */ error) => ({ status: 'failed', error: errorOf(error) }),
-  )
+  }).then(completed).catch((/** @type {unknown} */ error) => ({ status: 'failed', error: errorOf(error) }))
   return { ...ending, ...splitLog(lines, NOTICE), phases: [...phases], calls, peakConcurrency: model.peakConcurrency }
 }
 
