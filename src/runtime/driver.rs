@@ -13,7 +13,8 @@ use super::conversation::{admit, failed, guard, guard_async};
 use super::machine::journal_failed;
 use super::workers::Remote;
 use super::{
-    ConversationId, ErrorKind, Event, Input, Machine, Report, RunId, RunOptions, ScriptError, Status, Step, Workflow,
+    ConversationId, ErrorKind, Event, EventKind, Input, Machine, Report, RunId, RunOptions, ScriptError, Status, Step,
+    Workflow,
 };
 use crate::backend::{AgentRequest, Backend, Feedback, Reporter};
 use crate::journal::{Journal, Record};
@@ -136,7 +137,11 @@ fn advance(machine: &mut Machine, backend: &dyn Backend, now: Duration, inputs: 
         inputs.into_iter().partition(|input| matches!(input, Input::Progress(..) | Input::Turn(..)));
     news.into_iter().chain([Input::Time(now)]).chain(orders).for_each(|input| machine.feed(input));
     let mut steps = Vec::new();
-    while !matches!(steps.last(), Some(Step::Record(_) | Step::Wait { .. } | Step::Ended)) {
+    let ends_batch = |step: &Step| match step {
+        Step::Event(event) => matches!(event.kind, EventKind::RunStarted { .. }),
+        other => matches!(other, Step::Record(_) | Step::Wait { .. } | Step::Ended),
+    };
+    while !steps.last().is_some_and(ends_batch) {
         steps.push(machine.step(|request| admit(backend, request)));
     }
     steps

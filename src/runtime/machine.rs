@@ -96,6 +96,10 @@ impl Machine {
     /// Lets the script run until the host is needed. `admit` is asked about each new call, and is usually
     /// [`backend::admit`](crate::backend::admit).
     pub fn step(&mut self, mut admit: impl FnMut(&AgentRequest) -> Result<Admission, Rejection>) -> Step {
+        // The host hears of the launch before a script that may compute for long.
+        if let Some(step) = self.script.scheduler().next_step() {
+            return step;
+        }
         self.script.begin();
         loop {
             let next = self.script.scheduler().next(&mut admit);

@@ -178,7 +178,8 @@ impl Scheduler {
         }
     }
 
-    fn next_step(&mut self) -> Option<Step> {
+    /// A step that is ready without the script having to run.
+    pub(crate) fn next_step(&mut self) -> Option<Step> {
         let records = self.ledger.as_mut().and_then(|ledger| ledger.take_unwritten()).map(Step::Record);
         records.or_else(|| self.output.next_event().map(Step::Event)).or_else(|| self.steps.pop_front())
     }

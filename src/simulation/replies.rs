@@ -20,7 +20,11 @@ pub struct Replies {
 impl Replies {
     /// Reads the text of a replies file.
     pub fn parse(text: &str) -> Result<Self, RepliesError> {
-        let file: Self = serde_json::from_str(text.strip_prefix('\u{feff}').unwrap_or(text))?;
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        if text.trim_start().starts_with('[') {
+            return Err(RepliesError::BareList);
+        }
+        let file: Self = serde_json::from_str(text)?;
         Reply::check_all(&file.replies).map(|()| file)
     }
 }
@@ -31,6 +35,9 @@ pub enum RepliesError {
     /// It is not JSON of the right shape.
     #[error(transparent)]
     Json(#[from] serde_json::Error),
+    /// It is only the list of entries.
+    #[error("the list must stand in an object, as in {{\"replies\": [...]}}")]
+    BareList,
     /// This entry, counted from 1, has no answer or several.
     #[error("reply {0} needs exactly one of `text`, `value` and `fail`")]
     Answer(usize),
