@@ -1,0 +1,9 @@
+//! `rhaiflow run`, `resume` and `runs`, through the binary.
+
+mod containment;
+mod crashes;
+mod output;
+mod project;
+mod resume;
+mod runs;
+mod usage;
