@@ -65,6 +65,11 @@ await serve(['skip', 'resume', 'journal'], async testCase => {
         return subagent(call, model, cwd).run(prompt, runOptions)
       },
     },
-  }).then(completed).catch((/** @type {unknown} */ error) => ({ status: model.stopped.aborted ? 'stopped' : 'failed', error: errorOf(error) }))
+  })
+    .then(completed)
+    .catch((/** @type {unknown} */ error) => ({
+      status: model.stopped.aborted ? 'stopped' : 'failed',
+      error: errorOf(error),
+    }))
   return { ...ending, ...splitLog(lines, NOTICE), calls, peakConcurrency: model.peakConcurrency }
 })

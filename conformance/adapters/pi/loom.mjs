@@ -84,7 +84,9 @@ async function launch({ script, args, options, replies }) {
       call.schema = context.tools?.[0].parameters
       return model.answer(call, RESPOND_TOOL_NAME)
     },
-  }).then(completed).catch((/** @type {unknown} */ error) => ({ status: 'failed', error: errorOf(error) }))
+  })
+    .then(completed)
+    .catch((/** @type {unknown} */ error) => ({ status: 'failed', error: errorOf(error) }))
   return { ...ending, ...splitLog(lines, NOTICE), phases: [...phases], calls, peakConcurrency: model.peakConcurrency }
 }
 
