@@ -70,6 +70,14 @@ impl Task {
         )
     }
 
+    /// `feedback` in words that fit an agent without the [`SUBMIT`] tool.
+    pub(super) fn feedback_without_tool(&self, feedback: &Feedback) -> String {
+        match (feedback, self.schema()) {
+            (Feedback::Missing, Some(schema)) => format!("Plain text cannot be used. {}", submit_by_message(schema)),
+            _ => feedback.to_string(),
+        }
+    }
+
     /// The prompt of the agent's type, and then its briefing.
     pub(super) fn instructions(&self, how_to_submit: &str) -> String {
         format!("{}\n\n{}", self.definition.prompt, self.briefing(how_to_submit)).trim_start().to_owned()
@@ -79,6 +87,11 @@ impl Task {
 /// For the briefing of an agent that has the [`SUBMIT`] tool.
 pub(super) const SUBMIT_BY_TOOL: &str =
     "Finish by calling the StructuredOutput tool once with your result. The script sees nothing else.";
+
+/// For an agent that has no such tool.
+pub(super) fn submit_by_message(schema: &Schema) -> String {
+    format!("Your final message must be nothing but one JSON object that fits this JSON Schema: {}", schema.json())
+}
 
 /// For an agent whose provider failed in the middle of its work.
 pub(super) const GO_ON: &str = "A passing fault interrupted you. Go on with the task from where you were.";

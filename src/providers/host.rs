@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::McpServer;
 
-/// All that a [`Provider`](super::Provider) takes from the machine.
+/// What a [`Provider`](super::Provider) takes from the machine, apart from its proxy and its certificates.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Host {

@@ -95,6 +95,8 @@ pub struct Settings {
     pub max_turns: Option<NonZeroU32>,
     /// For APIs: which of `Read`, `Glob`, `Grep` and the tools of MCP servers agents get.
     pub tools: Option<Vec<String>>,
+    /// For `openai`: `false` if the model cannot call tools. Its agents then submit through `response_format`.
+    pub tool_calls: Option<bool>,
     /// For `anthropic` and `claude`: how long prompts are cached.
     pub cache: Option<Cache>,
 }
@@ -117,6 +119,7 @@ impl Settings {
             ("max-tokens", self.max_tokens.is_some() && !kind.is_api()),
             ("max-turns", self.max_turns.is_some() && !kind.is_api()),
             ("tools", self.tools.is_some() && !kind.is_api()),
+            ("tool-calls", self.tool_calls.is_some() && kind != Kind::OpenAi),
             ("cache", self.cache.is_some() && !matches!(kind, Kind::Claude | Kind::Anthropic)),
         ];
         match misplaced.into_iter().find(|(_, is_misplaced)| *is_misplaced) {

@@ -40,7 +40,7 @@ impl Config {
         let project = File::nearest(folder)?.filter(|project| own.as_ref().is_none_or(|own| own.path != project.path));
         let (mut merged, mut files) = (Table::new(), Vec::new());
         for file in own.iter().chain(&project) {
-            merge(&mut merged, file.table.clone());
+            merge(&mut merged, file.anchored());
             files.push(file.path.clone());
         }
         Ok(Self { files, project, ..merged.try_into().map_err(UsageError::new)? })
@@ -53,6 +53,20 @@ pub(super) struct File {
 }
 
 impl File {
+    /// Its settings, with the relative paths of programs taken from the file's own folder.
+    fn anchored(&self) -> Table {
+        let mut table = self.table.clone();
+        let groups = table.iter_mut().filter_map(|(_, group)| group.as_table_mut());
+        for (_, entry) in groups.flatten() {
+            if let Some(Value::String(program)) = entry.get_mut("command").and_then(|command| command.get_mut(0))
+                && Path::new(program).components().count() > 1
+            {
+                *program = self.path.with_file_name(&program).display().to_string();
+            }
+        }
+        table
+    }
+
     /// The nearest file between `folder` and the root of its repository.
     fn nearest(folder: &Path) -> Result<Option<Self>, UsageError> {
         let folder = std::path::absolute(folder).map_err(UsageError::new)?;

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::tools::{Call, Outcome, Toolbox};
-use super::{Api, Prompt, Response};
+use super::{Api, Prompt, Response, Submission};
 use crate::backend::{Answer, BoxFuture, Feedback};
-use crate::providers::engine::{Agent, Link, SUBMIT, SUBMIT_BY_TOOL, Task};
+use crate::providers::engine::{Agent, Link, SUBMIT, SUBMIT_BY_TOOL, Task, submit_by_message};
 use crate::providers::fault::{Fault, Severity};
+use crate::providers::lines::parse_json;
 
 pub(super) struct Loop<'a> {
     api: &'a Api,
@@ -17,8 +18,10 @@ pub(super) struct Loop<'a> {
     messages: Vec<Value>,
     /// The tool calls of the last response, until they are answered.
     pending: Vec<Call>,
-    feedback: Option<Feedback>,
-    must_submit: bool,
+    feedback: Option<String>,
+    submission: Submission,
+    /// What `submission` becomes if the model has to be reminded.
+    reminder: Submission,
     responses: u32,
 }
 
@@ -26,15 +29,20 @@ impl<'a> Loop<'a> {
     pub(super) fn new(api: &'a Api, task: Task) -> Self {
         // An API refuses a message of nothing but white space.
         let prompt = Some(&*task.request.prompt).filter(|prompt| !prompt.trim().is_empty());
+        let (submission, how_to_submit) = match task.schema() {
+            Some(schema) if !api.tool_calls => (Submission::Format, submit_by_message(schema)),
+            _ => (Submission::Tool, SUBMIT_BY_TOOL.to_owned()),
+        };
         Self {
             api,
-            system: task.instructions(SUBMIT_BY_TOOL),
+            system: task.instructions(&how_to_submit),
             messages: vec![api.wire.user_message(prompt.unwrap_or("(The task is empty.)"))],
             task,
             toolbox: None,
             pending: Vec::new(),
             feedback: None,
-            must_submit: false,
+            submission,
+            reminder: Submission::ToolNow,
             responses: 0,
         }
     }
@@ -52,8 +60,7 @@ impl<'a> Loop<'a> {
             Some(toolbox) => toolbox,
             None => Toolbox::open(self.api, &self.task, link).await?,
         };
-        let (feedback, calls) =
-            (self.feedback.take().map(|feedback| feedback.to_string()), std::mem::take(&mut self.pending));
+        let (feedback, calls) = (self.feedback.take(), std::mem::take(&mut self.pending));
         let mut outcomes = Vec::new();
         for call in calls {
             let result = match &feedback {
@@ -71,16 +78,17 @@ impl<'a> Loop<'a> {
         Ok(())
     }
 
-    async fn ask(&self, link: &Link) -> Result<Response, Fault> {
+    async fn ask(&mut self, link: &Link) -> Result<Response, Fault> {
         let request = self.api.wire.request(&Prompt {
             model: self.task.model.as_deref(),
             effort: self.task.effort,
             system: &self.system,
             tools: self.toolbox.as_ref().map_or(&[], Toolbox::tools),
             messages: &self.messages,
-            must_submit: self.must_submit,
+            submission: self.submission,
         });
         let mut events = self.api.endpoint.post(&request).await?;
+        self.reminder = self.api.wire.reminder(events.server());
         let mut reader = self.api.wire.reader();
         let mut has_begun = false;
         while let Some(event) = events.next(link).await? {
@@ -114,7 +122,11 @@ impl<'a> Loop<'a> {
         Ok(match self.pending.iter().rfind(|call| self.is_submission(call)) {
             // Arguments that are no JSON fail the schema like any other wrong value.
             Some(submission) => Some(Answer::Submitted(submission.input.clone().unwrap_or_else(Value::String))),
-            None => self.pending.is_empty().then_some(Answer::Text(text)),
+            None if !self.pending.is_empty() => None,
+            None if self.submission == Submission::Format => {
+                Some(parse_json(&text).map_or(Answer::Text(text), Answer::Submitted))
+            }
+            None => Some(Answer::Text(text)),
         })
     }
 }
@@ -129,8 +141,13 @@ impl Agent for Loop<'_> {
     }
 
     fn hear(&mut self, feedback: Feedback) {
-        self.must_submit |= feedback == Feedback::Missing;
-        self.feedback = Some(feedback);
+        if feedback == Feedback::Missing && self.submission == Submission::Tool {
+            self.submission = self.reminder;
+        }
+        self.feedback = Some(match self.submission {
+            Submission::Format => self.task.feedback_without_tool(&feedback),
+            Submission::Tool | Submission::ToolNow => feedback.to_string(),
+        });
     }
 
     fn close(&mut self) -> BoxFuture<'_, ()> {

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue, SERVER};
 use reqwest::{Client, Response, Url, redirect};
 use serde_json::Value;
 
@@ -141,6 +141,11 @@ pub(super) struct Events {
 }
 
 impl Events {
+    /// What the server calls itself.
+    pub(super) fn server(&self) -> &str {
+        self.response.headers().get(SERVER).and_then(|name| name.to_str().ok()).unwrap_or_default()
+    }
+
     /// The data of the next event. `None` at the end of the stream, or at `[DONE]`.
     pub(super) async fn next(&mut self, link: &Link) -> Result<Option<Value>, Fault> {
         loop {

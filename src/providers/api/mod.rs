@@ -36,6 +36,11 @@ trait Wire: Send + Sync {
     fn tool_messages(&self, outcomes: Vec<Outcome>) -> Vec<Value>;
 
     fn reader(&self) -> Box<dyn Reader>;
+
+    /// How to ask a model that has ended without submitting, given the `Server` header of its response.
+    fn reminder(&self, _server: &str) -> Submission {
+        Submission::ToolNow
+    }
 }
 
 /// Puts one response together from its events.
@@ -53,8 +58,18 @@ struct Prompt<'a> {
     system: &'a str,
     tools: &'a [Tool],
     messages: &'a [Value],
-    /// The model has been reminded to submit.
-    must_submit: bool,
+    submission: Submission,
+}
+
+/// How a request asks for the value of a schema.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Submission {
+    /// The model calls the tool when it is ready.
+    Tool,
+    /// The model has been reminded, and is to call the tool now.
+    ToolNow,
+    /// The server holds the model's message to the tool's schema.
+    Format,
 }
 
 struct Response {
@@ -77,6 +92,7 @@ pub(super) struct Api {
     endpoint: Endpoint,
     servers: Servers,
     tools: Option<Vec<String>>,
+    tool_calls: bool,
     max_turns: u32,
     web_search: bool,
 }
@@ -103,6 +119,7 @@ impl Api {
         let headers = wire.headers(key).ok_or_else(|| SettingsError("the key holds a control character".to_owned()))?;
         let key_hint =
             key_variable.map_or("no key was sent, as `key-env` is not set".to_owned(), |name| format!("check {name}"));
+        let tool_calls = settings.tool_calls.unwrap_or(true);
         Ok(Self {
             endpoint: Endpoint::new(base_url.unwrap_or(address.base_url), address.path, headers, key_hint)?,
             wire,
@@ -111,9 +128,10 @@ impl Api {
                 &[anthropic::ADDRESS.key_variable, openai::ADDRESS.key_variable],
                 key_variable,
             )?,
-            tools: settings.tools.clone(),
+            tools: if tool_calls { settings.tools.clone() } else { Some(Vec::new()) },
+            tool_calls,
             max_turns: settings.max_turns.map_or(200, NonZeroU32::get),
-            web_search: host.mcp.values().any(|server| server.web_search),
+            web_search: tool_calls && host.mcp.values().any(|server| server.web_search),
         })
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::http::{describe, secret_header};
 use super::tools::{Call, Outcome, Tool};
-use super::{Address, Prompt, Reader, Response, Wire};
+use super::{Address, Prompt, Reader, Response, Submission, Wire};
 use crate::backend::Usage;
 use crate::providers::Settings;
 use crate::providers::engine::{Link, SUBMIT};
@@ -43,8 +43,12 @@ impl Wire for ChatCompletions {
             json!({ "type": "function", "function": function })
         };
         // Not every server can be told which tool to call, but all can be left no other.
-        let tools = prompt.tools.iter().filter(|tool| !prompt.must_submit || tool.name == SUBMIT);
-        let tools: Vec<Value> = tools.map(function).collect();
+        let submit = prompt.tools.iter().find(|tool| tool.name == SUBMIT);
+        let (tools, format): (Vec<Value>, _) = match prompt.submission {
+            Submission::Tool => (prompt.tools.iter().map(function).collect(), None),
+            Submission::ToolNow => (submit.into_iter().map(function).collect(), None),
+            Submission::Format => (Vec::new(), submit.map(|tool| json!({ "name": SUBMIT, "schema": tool.schema }))),
+        };
         let fields = [
             ("model", json!(prompt.model)),
             ("stream", true.into()),
@@ -53,7 +57,8 @@ impl Wire for ChatCompletions {
             ("reasoning_effort", json!(prompt.effort)),
             ("messages", [system].into_iter().chain(prompt.messages.iter().cloned()).collect()),
             ("tools", (!tools.is_empty()).then_some(tools).into()),
-            ("tool_choice", prompt.must_submit.then_some("required").into()),
+            ("tool_choice", (prompt.submission == Submission::ToolNow).then_some("required").into()),
+            ("response_format", format.map(|format| json!({ "type": "json_schema", "json_schema": format })).into()),
         ];
         fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
     }
@@ -72,6 +77,12 @@ impl Wire for ChatCompletions {
 
     fn reader(&self) -> Box<dyn Reader> {
         Box::<Stream>::default()
+    }
+
+    /// llama.cpp drops the tools in silence if a model's template has no place for them, but holds any model to a
+    /// format.
+    fn reminder(&self, server: &str) -> Submission {
+        if server == "llama.cpp" { Submission::Format } else { Submission::ToolNow }
     }
 }
 

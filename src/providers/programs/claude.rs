@@ -63,6 +63,7 @@ impl Claude {
         let Some(name) = task.request.agent_type.as_deref().filter(|_| has_content) else { return Ok((command, None)) };
         // It gets the definition as it was read here. The file may be missing from a worktree, or grant more.
         let mut agent = json!({ "description": name, "prompt": format!("{}\n", task.definition.prompt) });
+        agent["disallowedTools"] = json!(disallowed_tools);
         if let Some(tools) = tools {
             agent["tools"] = tools.iter().map(String::as_str).chain([SUBMIT]).collect();
         }

@@ -11,13 +11,11 @@ use tokio::process::Command;
 use super::{ended, program, scratch_file, stop, strict};
 use crate::backend::{Answer, BoxFuture, Capabilities, Feedback, Progress, Rejection, Usage};
 use crate::providers::definitions::Restrictions;
-use crate::providers::engine::{Agent, Engine, GO_ON, Link, Task};
+use crate::providers::engine::{Agent, Engine, GO_ON, Link, Task, submit_by_message};
 use crate::providers::fault::{Fault, Severity};
 use crate::providers::lines::{Fields, parse_json};
 use crate::providers::process::{Dialogue, Program};
 use crate::providers::{Host, Settings};
-
-const SUBMIT_BY_MESSAGE: &str = "Your final message must be one JSON object and nothing else.";
 
 pub(in crate::providers) struct Codex {
     program: Program,
@@ -36,8 +34,7 @@ impl Codex {
         command.args(["exec", "--json", "--skip-git-repo-check", "--sandbox", sandbox]);
         // What the sandbox forbids fails, instead of waiting for a person.
         command.args(["-c", "approval_policy=\"never\"", "-c", "agents.enabled=false"]);
-        let schema = task.schema().map(|schema| format!(" It must fit this JSON Schema: {}", schema.json()));
-        let instructions = task.instructions(&format!("{SUBMIT_BY_MESSAGE}{}", schema.unwrap_or_default()));
+        let instructions = task.instructions(&task.schema().map(submit_by_message).unwrap_or_default());
         // A JSON string is a TOML string, but for this one character.
         command.arg("-c").arg(format!("developer_instructions={}", json!(instructions)).replace('\x7f', "\\u007f"));
         command.args(task.model.iter().map(|model| format!("--model={model}")));
@@ -218,10 +215,7 @@ impl Agent for Thread<'_> {
     }
 
     fn hear(&mut self, feedback: Feedback) {
-        self.message = match feedback {
-            Feedback::Missing => format!("That was no JSON. {SUBMIT_BY_MESSAGE}"),
-            Feedback::Invalid(_) => feedback.to_string(),
-        };
+        self.message = self.task.feedback_without_tool(&feedback);
     }
 
     fn close(&mut self) -> BoxFuture<'_, ()> {

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 use super::{ended, stop};
 use crate::backend::{Answer, BoxFuture, Capabilities, Feedback, Progress, Usage};
 use crate::providers::definitions::Restrictions;
-use crate::providers::engine::{Agent, Engine, Link, Task};
+use crate::providers::engine::{Agent, Engine, Link, Task, submit_by_message};
 use crate::providers::fault::{Fault, Severity};
 use crate::providers::lines::parse_json;
 use crate::providers::process::{Dialogue, GRACE, Program};
@@ -117,7 +117,7 @@ impl Calls<'_> {
             "label": request.label,
             "phase": request.phase,
             "prompt": request.prompt,
-            "instructions": self.task.instructions("Your result must be one JSON object that fits the schema."),
+            "instructions": self.task.instructions(&self.task.schema().map(submit_by_message).unwrap_or_default()),
             "schema": self.task.schema().map(|schema| schema.json()),
             "model": model,
             "effort": effort,
@@ -203,10 +203,7 @@ impl Agent for Calls<'_> {
 
     fn hear(&mut self, feedback: Feedback) {
         if let Some(last) = self.history.last_mut() {
-            last["feedback"] = match feedback {
-                Feedback::Missing => "Plain text cannot be used. Give a JSON object that fits the schema.".into(),
-                Feedback::Invalid(_) => feedback.to_string().into(),
-            };
+            last["feedback"] = self.task.feedback_without_tool(&feedback).into();
         }
     }
 
