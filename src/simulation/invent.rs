@@ -13,9 +13,9 @@ use crate::scheduler::schema::keywords;
 /// From this depth on a value has only what it must, so that a recursive schema ends.
 const LEAN_DEPTH: usize = 8;
 const MAX_DEPTH: usize = 48;
-/// Bounds the work for a schema that asks for something enormous.
-const MAX_VALUES: usize = 20_000;
-const MAX_TEXT: usize = 100_000;
+/// Bounds the work for a schema that asks for something enormous. Text counts too, by the room of a value.
+pub(super) const MAX_VALUES: usize = 20_000;
+const MAX_TEXT: usize = MAX_VALUES * size_of::<Value>();
 
 pub(super) struct Inventor<'a> {
     root: &'a Value,
@@ -35,8 +35,9 @@ impl<'a> Inventor<'a> {
         Self { root, random, steer, wild, pointer: String::new(), depth: 0, values: 0, variety: 9 }
     }
 
-    pub(super) fn invent(mut self) -> Value {
-        self.value(self.root)
+    /// The value, and the work that it took, to be held against [`MAX_VALUES`].
+    pub(super) fn invent(mut self) -> (Value, usize) {
+        (self.value(self.root), self.values)
     }
 
     fn is_lean(&self) -> bool {
@@ -182,7 +183,7 @@ impl<'a> Inventor<'a> {
         let tries = if schema["uniqueItems"] == true { 16 } else { 0 };
         self.variety = self.variety.max(if tries > 0 { 4 * length as u32 } else { 0 });
         let mut items = Vec::new();
-        for index in 0..length {
+        for index in 0..length.min(MAX_VALUES.saturating_sub(self.values)) {
             let mut item_schema = Cow::Borrowed(tuple.get(index).unwrap_or(rest));
             if let Some(contained) = schema.get("contains").filter(|_| index == 0) {
                 merge(item_schema.to_mut(), contained);
@@ -229,6 +230,7 @@ impl<'a> Inventor<'a> {
             None => self.words(schema["format"].as_str()).chars().take(most).collect(),
         };
         text.extend(std::iter::repeat_n('x', least.saturating_sub(text.chars().count())));
+        self.values += text.len() / size_of::<Value>();
         text
     }
 

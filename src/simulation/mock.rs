@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
-use super::invent::Inventor;
+use super::invent::{Inventor, MAX_VALUES};
 use super::{Reply, Responder, Steer};
 use crate::backend::{AgentRequest, Schema};
 
@@ -43,17 +43,21 @@ impl Responder for Mock {
 }
 
 /// Keywords such as `not`, `if` and `oneOf` are met by trying again, with ever more left to chance. If no try
-/// satisfies the schema, the last is submitted, and is rejected like any invalid value.
+/// satisfies the schema, what is submitted is rejected like any invalid value.
 fn satisfy(schema: &Schema, random: &mut Rng, steer: &mut dyn Steer) -> Value {
     const STEERED_TRIES: u32 = 4;
     const TRIES: u32 = 64;
-    let mut value = Value::Null;
-    for tries in 0..TRIES {
+    let mut work = 0;
+    for tries in 0.. {
         let steer: &mut dyn Steer = if tries < STEERED_TRIES { steer } else { &mut () };
-        value = Inventor::new(schema.json(), random, steer, tries > STEERED_TRIES).invent();
-        if schema.is_satisfied_by(&value) {
+        let (value, size) = Inventor::new(schema.json(), random, steer, tries > STEERED_TRIES).invent();
+        work += size;
+        // The last try shows what is wrong with it, unless it is too large for a report to keep.
+        if schema.is_satisfied_by(&value) || tries == TRIES {
+            return value;
+        } else if work > MAX_VALUES * 2 {
             break;
         }
     }
-    value
+    Value::Null
 }

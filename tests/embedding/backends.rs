@@ -62,6 +62,14 @@ async fn both_drivers_continue_a_conversation_until_it_submits_a_valid_value() {
 }
 
 #[test]
+fn violations_are_found_through_references() {
+    let tree = json!({ "type": "object", "properties": { "size": { "type": "integer" }, "parts": { "items": { "$ref": "#" } } } });
+    let value = json!({ "parts": [{ "size": 0.5 }, { "parts": [7] }] });
+    let violations = backend::Schema::compile(tree).unwrap().accept(&value).unwrap_err();
+    assert_eq!(violations.iter().map(|it| &it.pointer).collect::<Vec<_>>(), ["/parts/0/size", "/parts/1/parts/0"]);
+}
+
+#[test]
 fn a_restriction_that_the_back_end_cannot_honour_rejects() {
     let script = workflow(
         "return Promise.all([{ isolation: 'worktree' }, { agentType: 'reader' }].map(o => agent('x', o).catch(e => e.name)))",

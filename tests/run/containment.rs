@@ -65,3 +65,18 @@ fn slots_that_fail_without_end_leave_a_bounded_report() {
     let report = project.rhaiflow("run w.js --mock --json").expect(3, "").json();
     assert_eq!(report["incidents"].as_array().unwrap().len(), 1000);
 }
+
+#[test]
+fn a_schema_cannot_ask_for_endless_work() {
+    let doubling = "
+        const $defs = { d0: { not: {} } }, to = n => ({ $ref: '#/$defs/d' + n })
+        for (let n = 1; n < 40; n++) $defs['d' + n] = { allOf: [to(n - 1), to(n - 1)] }
+        const it = to(39)";
+    let enormous = "const $defs = {}, it = { type: 'array', minItems: 1e9, items: { type: 'string', minLength: 1e9 } }";
+    for setup in [doubling, enormous] {
+        let body = format!(
+            "{setup}; await agent('x', {{ schema: {{ type: 'object', required: ['it'], properties: {{ it }}, $defs }} }})"
+        );
+        assert_eq!(error_of(&body, "--mock --max-submissions 1")["kind"], "agent");
+    }
+}

@@ -1,6 +1,7 @@
 //! Schemas for structured output (clauses O1, O2 and O4).
 
 mod check;
+mod effort;
 pub(crate) mod keywords;
 
 use std::fmt;
@@ -54,6 +55,12 @@ impl Schema {
         }
         if self.is_satisfied_by(value) {
             return Ok(());
+        }
+        if !effort::can_list_violations(&self.json, value) {
+            return Err(vec![Violation {
+                pointer: String::new(),
+                message: "the value does not fit the schema".into(),
+            }]);
         }
         let violation = |error: jsonschema::ValidationError| Violation {
             pointer: error.instance_path().to_string(),
