@@ -13,6 +13,7 @@ pub mod math;
 pub mod number;
 pub mod object;
 pub mod promise;
+#[cfg(feature = "javascript")]
 pub mod query;
 pub mod regexp;
 pub mod string;

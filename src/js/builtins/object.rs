@@ -3,6 +3,7 @@
 use super::collections::{for_each_entry, group_by};
 use super::iterator::View;
 use super::table::class;
+use super::{date, regexp};
 use crate::js::{
     Args, Builtin, Cx, Integrity, JsString, Key, Kind, Member, MemberKey, Native, Object, Property, Result, Role,
     Value, WellKnown, operators,
@@ -234,6 +235,8 @@ pub fn to_string(cx: &Cx, this: &Value, _: &[Value]) -> Result<Value> {
         Kind::Primitive(Value::Bool(_)) => "Boolean",
         Kind::Primitive(Value::Number(_)) => "Number",
         Kind::Primitive(Value::String(_)) => "String",
+        _ if date::is_date(&object) => "Date",
+        _ if regexp::is_regexp(&object) => "RegExp",
         _ => "Object",
     };
     Ok(format!("[object {class}]").into())

@@ -1,4 +1,4 @@
-//! Questions about the table that need no run, for the linter and the docs.
+//! Questions about the table that need no run, for the linter.
 
 use super::GLOBALS;
 use crate::js::{Builtin, Constant, Member, MemberKey};
