@@ -130,8 +130,8 @@ fn circular(cx: &Cx, cycle: &[(Key, Object)], closing: &Key) -> Throw {
     for (at, (key, object)) in cycle.iter().enumerate() {
         let lead = match at {
             0 => "--> starting at".into(),
-            _ if at == 1 || at == cycle.len() - 1 => format!("|     {} ->", step(key)),
-            2 => {
+            _ if at < 3 || at == cycle.len() - 1 => format!("|     {} ->", step(key)),
+            3 => {
                 message += "\n    |     ...";
                 continue;
             }
