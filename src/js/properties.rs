@@ -101,7 +101,17 @@ impl Object {
     pub fn own_property(&self, cx: &Cx, key: &Key) -> Option<Property> {
         self.materialize(cx);
         let data = self.0.data.borrow();
-        data.own(key).map(|property| property.restricted(data.integrity))
+        data.own(key).or_else(|| self.built_in_global(cx, key)).map(|property| property.restricted(data.integrity))
+    }
+
+    /// `globalThis` inherits the built-in globals so that a run need not copy them, but they count as its own.
+    fn built_in_global(&self, cx: &Cx, key: &Key) -> Option<Property> {
+        let data = self.0.data.borrow();
+        let globals = data.prototype.as_ref()?;
+        matches!(*globals.kind(), Kind::Builtin(builtin) if std::ptr::eq(builtin, &builtins::GLOBALS)).then(|| {
+            globals.materialize(cx);
+            globals.0.data.borrow().own(key)
+        })?
     }
 
     /// A `#name`, which freezing leaves alone.
@@ -109,22 +119,29 @@ impl Object {
         self.0.data.borrow().properties.get(name).cloned()
     }
 
-    /// The property and the object in the prototype chain that has it.
+    /// What `found` makes of a property, and of the object in the prototype chain that has it.
     #[inline]
-    fn find(&self, cx: &Cx, key: &Key) -> Result<Option<(Property, Self)>> {
-        let mut holder = self.clone();
+    fn find<T>(&self, cx: &Cx, key: &Key, found: impl FnOnce(Property, &Self) -> T) -> Result<Option<T>> {
+        let mut ancestor = None;
         loop {
-            if let Some(property) = holder.own_property(cx, key) {
-                return Ok(Some((property, holder)));
+            let holder = ancestor.as_ref().unwrap_or(self);
+            holder.materialize(cx);
+            if let Some(property) = holder.0.data.borrow().own(key) {
+                return Ok(Some(found(property, holder)));
             }
             let Some(prototype) = holder.prototype() else { return Ok(None) };
             cx.work(1)?;
-            holder = prototype;
+            ancestor = Some(prototype);
         }
     }
 
+    #[inline]
+    fn lookup(&self, cx: &Cx, key: &Key) -> Result<Option<Property>> {
+        self.find(cx, key, |property, _| property)
+    }
+
     pub fn has(&self, cx: &Cx, key: impl Into<Key>) -> Result<bool> {
-        Ok(self.find(cx, &key.into())?.is_some())
+        Ok(self.lookup(cx, &key.into())?.is_some())
     }
 
     pub fn get(&self, cx: &Cx, key: impl Into<Key>) -> Result<Value> {
@@ -133,12 +150,12 @@ impl Object {
 
     /// Like [`Self::get`], but tells a missing property from `undefined`.
     pub fn get_if_present(&self, cx: &Cx, key: impl Into<Key>) -> Result<Option<Value>> {
-        self.find(cx, &key.into())?.map(|(property, _)| property.read(cx, || self.into())).transpose()
+        self.lookup(cx, &key.into())?.map(|property| property.read(cx, || self.into())).transpose()
     }
 
     #[inline]
     pub fn get_for(&self, cx: &Cx, key: &Key, receiver: impl FnOnce() -> Value) -> Result<Value> {
-        self.find(cx, key)?.map_or(Ok(Value::Undefined), |(property, _)| property.read(cx, receiver))
+        self.lookup(cx, key)?.map_or(Ok(Value::Undefined), |property| property.read(cx, receiver))
     }
 
     /// `object[key] = value`
@@ -151,7 +168,7 @@ impl Object {
             let (kind, shown) = (receiver.type_of(), receiver.describe(cx));
             cx.type_error(format!("Cannot assign to read only property '{key}' of {kind} '{shown}'"))
         };
-        match self.find(cx, &key)? {
+        match self.find(cx, &key, |property, holder| (property.restricted(holder.integrity()), holder.clone()))? {
             Some((Property::Accessor { set: Some(setter), .. }, _)) => {
                 return setter.call(cx, receiver, &[value]).map(drop);
             }
@@ -228,6 +245,9 @@ impl Object {
         if self.own_property(cx, &key).is_some_and(|property| !property.flags().configurable) {
             let shown = Value::from(self).describe(cx);
             return Err(cx.type_error(format!("Cannot delete property '{key}' of {shown}")));
+        }
+        if self.built_in_global(cx, &key).is_some() {
+            return Err(cx.unsupported("deleting a built-in global"));
         }
         self.edit(|data| match (&mut data.kind, &key) {
             (Kind::Array(elements), &Key::Index(index)) if (index as usize) < elements.dense.len() => {

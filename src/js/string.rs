@@ -133,7 +133,12 @@ impl JsString {
             return Ok(Self::from_utf8(text, length, blemish));
         }
         Self::check_room(cx, length, bytes)?;
-        Ok(Self::with(length, bytes, blemish, |inner| inner.halves.set(Some((self.clone(), other.clone())))))
+        // Short pieces are gathered, so that a text built letter by letter does not cost a node a letter.
+        let halves = match self.0.halves() {
+            Some((head, tail)) if ((tail.0.bytes + other.0.bytes) as usize) < ROPE_BYTES => (head, tail.concat(cx, other)?),
+            _ => (self.clone(), other.clone()),
+        };
+        Ok(Self::with(length, bytes, blemish, |inner| inner.halves.set(Some(halves))))
     }
 
     /// Checks that a string of this size may be made.
@@ -160,22 +165,54 @@ impl JsString {
     }
 }
 
+/// Counts a conversion that happened on the side. If that halts the run, the next step says so.
+fn count_pass(bytes: usize) {
+    if bytes >= ROPE_BYTES
+        && let Some(cx) = Cx::current()
+    {
+        let _ = cx.work(bytes / BYTES_PER_ITEM);
+    }
+}
+
 impl Inner {
+    fn halves(&self) -> Option<(JsString, JsString)> {
+        let halves = self.halves.take();
+        self.halves.set(halves.clone());
+        halves
+    }
+
     fn keep_units(&self, units: Box<[u16]>) -> &[u16] {
         self.charge.add(units.len() * 2);
+        count_pass(units.len() * 2);
         self.utf16.get_or_init(|| units)
+    }
+
+    /// The text so far, and the parts that are left to join, last first. If nobody else holds the first part, its buffer
+    /// is taken over, so a loop that appends and reads in turn stays linear.
+    fn take_start(&self) -> (String, Vec<JsString>) {
+        let (mut next, mut pending) = (self.halves.take(), Vec::new());
+        while let Some((mut left, right)) = next {
+            pending.push(right);
+            next = Rc::get_mut(&mut left.0).and_then(|unshared| unshared.halves.take());
+            match Rc::get_mut(&mut left.0).and_then(|unshared| unshared.utf8.get_mut()?.take()) {
+                Some(start) => return (start.into_string(), pending),
+                None if next.is_none() => pending.push(left),
+                None => {}
+            }
+        }
+        (String::new(), pending)
     }
 
     #[cold]
     fn flatten(&self) -> Option<CompactString> {
-        let mut text = Text::Utf8(String::with_capacity(self.bytes as usize));
-        let mut pending: Vec<_> = self.halves.take().into_iter().flat_map(|(left, right)| [right, left]).collect();
+        let (mut start, mut pending) = self.take_start();
+        let missing = self.bytes as usize - start.len();
+        count_pass(missing);
+        start.reserve(missing);
+        let mut text = Text::Utf8(start);
         while let Some(part) = pending.pop() {
-            match part.0.halves.take() {
-                Some(halves) => {
-                    pending.extend([halves.1.clone(), halves.0.clone()]);
-                    part.0.halves.set(Some(halves));
-                }
+            match part.0.halves() {
+                Some((left, right)) => pending.extend([right, left]),
                 None => text.push(&part),
             }
         }

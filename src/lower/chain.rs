@@ -47,7 +47,7 @@ struct Link<'a> {
 
 /// The innermost expression of a chain, and the links from there outwards.
 fn flatten(mut expr: &Expr) -> (&Expr, Vec<Link<'_>>) {
-    let mut links = Vec::new();
+    let mut links = Vec::<Link>::new();
     loop {
         let (inner, access, is_optional): (&Expr, _, _) = match expr {
             Expr::Member(member) => (&member.obj, Access::Member(&member.prop), false),
@@ -63,8 +63,10 @@ fn flatten(mut expr: &Expr) -> (&Expr, Vec<Link<'_>>) {
                     (&call.callee, Access::Call(Arguments::List(&call.args), call_span(&call.callee)), chain.optional)
                 }
             },
-            // Parentheses end the reach of `?.`, and otherwise change nothing.
-            Expr::Paren(paren) if !paren.expr.unwrap_parens().is_opt_chain() => {
+            // Parentheses end the reach of `?.`, which matters unless another follows.
+            Expr::Paren(paren)
+                if !paren.expr.unwrap_parens().is_opt_chain() || links.last().is_some_and(|next| next.is_optional) =>
+            {
                 expr = &paren.expr;
                 continue;
             }

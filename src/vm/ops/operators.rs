@@ -70,6 +70,6 @@ fn compare(call: &Call, holds: fn(Ordering) -> bool) -> Result<Dynamic> {
 }
 
 fn choose(call: &mut Call, keeps_left: fn(&Value) -> bool) -> Result<Dynamic> {
-    let chosen = usize::from(!keeps_left(&call.value(0)));
-    Ok(call.operands[chosen].take())
+    // The left operand may be a variable itself, lent by Rhai.
+    Ok(if keeps_left(&call.value(0)) { call.operands[0].clone() } else { call.operands[1].take() })
 }

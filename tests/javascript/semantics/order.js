@@ -56,8 +56,8 @@ return [text++, text, --object.n, object.n++ + object.n]
 // # an optional chain skips all that follows
 let calls = 0
 const none = null, some = { m() { return this.n }, n: 1, inner: null }
-return [none?.a.b(calls++).c, none?.[calls++], some.m?.(), some.x?.(calls++), (some?.m)(), some?.inner?.a.b, delete none?.a, calls].map(String)
-// => ["undefined","undefined","1","undefined","1","undefined","true","0"]
+return [none?.a.b(calls++).c, none?.[calls++], some.m?.(), some.x?.(calls++), (some?.m)(), (some?.m)?.(), some?.inner?.a.b, delete none?.a, calls].map(String)
+// => ["undefined","undefined","1","undefined","1","1","undefined","true","0"]
 
 // # destructuring goes from left to right
 const seen = []
@@ -77,3 +77,8 @@ Promise.resolve().then(note(1)).then(note(2)).then(note(3)).then(note(4))
 for (let i = 0; i < 6; i++) await null
 return order
 // => [1,"await",2,3,"returned promise","thenable",4]
+
+// # a logical operator leaves its operands as they were
+let given = 'a', none = null
+return [given || 'b', given ?? 'b', none && 'b', given, none]
+// => ["a","a",null,"a",null]

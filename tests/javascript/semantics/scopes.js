@@ -46,5 +46,5 @@ return [new Outer(1, 2).seen, (function () { return this })() === undefined, thi
 globalThis.extra = 1
 const kept = JSON
 JSON = { stringify: () => 'mine' }
-return [extra, typeof absent, JSON.stringify(1), kept.stringify(1)]
-// => [1,"undefined","mine","1"]
+return [extra, typeof absent, JSON.stringify(1), kept.stringify(1), Object.hasOwn(globalThis, 'Map')]
+// => [1,"undefined","mine","1",true]

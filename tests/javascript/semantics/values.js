@@ -76,3 +76,10 @@ const tag = (strings, ...values) => [strings, values]
 const call = () => tag`a${1}\n${2}\u`
 return [call(), call()[0].raw, call()[0] === call()[0], Object.isFrozen(call()[0])]
 // => [[["a","\n",null],[1,2]],["a","\\n","\\u"],true,true]
+
+// # a text that is read while it grows leaves earlier versions alone
+let text = 'x'.repeat(300)
+const versions = []
+for (let i = 0; i < 300; i++) { text += i % 10; if (i % 100 === 0) versions.push(text); if (i % 7 === 0) text.at(-1) }
+return [text.slice(-12), text.length, versions.map(version => version.slice(-3) + version.length)]
+// => ["890123456789",600,["xx0301","890401","890501"]]
