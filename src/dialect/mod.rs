@@ -1,1 +1,19 @@
-//! Workflows written in Rhai.
+//! Workflows that are written in Rhai.
+//!
+//! [`compile`] checks a script and makes Grain bytecode of it. Grain cannot pause, so [`run`] gives each task a stack
+//! of its own, and shows it to the rest of the runtime as an async function. [`library`] holds what a script can call.
+//! No rule of the primitives is written here: they are the same functions that JavaScript calls.
+
+mod compile;
+mod library;
+mod program;
+mod run;
+
+#[cfg(feature = "javascript")]
+pub use self::{
+    compile::closure_name,
+    compile::syntax::{Parsed, parse, span_at},
+    library::function_names,
+};
+pub use compile::syntax::read_meta;
+pub use program::Program;

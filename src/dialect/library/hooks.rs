@@ -1,0 +1,68 @@
+//! What the compiler's additions to a script call. No script can spell these names.
+//!
+//! Some are variables, since reading one costs Rhai a fraction of a call, and shows the scope.
+
+use rhai::{Dynamic, Engine, EvalContext, INT, NativeCallContext, Position};
+
+use super::ARGS;
+use super::primitives::Budget;
+use crate::dialect::run::{RhaiResult, Task, errors};
+use crate::js::{Blemish, Value};
+
+/// A variable, read before each statement, that enforces the limits.
+pub const CHECKPOINT: &str = "$check";
+/// This and a name are a variable, read before a closure captures the variable of that name.
+pub const SHARE: &str = "$share ";
+/// Gives a copy of a captured variable. Rhai refuses the call if that is locked.
+pub const READ: &str = "$read";
+/// Gives the value of a `catch` its final form.
+pub const CAUGHT: &str = "$caught";
+/// Sees each value that is interpolated into a prompt.
+pub const PROMPT_PART: &str = "$part";
+/// Counts a branch.
+pub const REACHED: &str = "$reached";
+
+pub(super) fn register(engine: &mut Engine) {
+    // The next checkpoint fails in its place, and can say where the script was.
+    engine.on_progress(|_| match Task::current() {
+        Some((_, cx)) => cx.step().err().and(None),
+        None => Some(Dynamic::UNIT),
+    });
+    #[expect(deprecated, reason = "Rhai marks it so only to say that it may change")]
+    engine.on_var(|name, _, context| variable(name, context));
+
+    engine.register_fn(READ, |value: Dynamic| value.flatten());
+    engine.register_fn(CAUGHT, |call: NativeCallContext, caught: Dynamic| {
+        Task::serve(&call, |_, cx| Ok(errors::complete(cx, caught)))
+    });
+    engine.register_fn(REACHED, |call: NativeCallContext, branch: INT| {
+        Task::serve(&call, |_, cx| Ok(cx.reach_branch(branch as usize)))
+    });
+    engine.register_fn(PROMPT_PART, |call: NativeCallContext, part: Dynamic| -> RhaiResult {
+        if part.is_unit() {
+            Task::serve(&call, |task, cx| Ok(task.blemish.set(Blemish::of(cx, &Value::Null, &"".into()))))?;
+        }
+        Ok(part)
+    });
+}
+
+/// It is asked only about names that are not local.
+fn variable(name: &str, mut context: EvalContext) -> RhaiResult<Option<Dynamic>> {
+    Task::serve_at(Position::NONE, |task, cx| {
+        match name {
+            CHECKPOINT => {
+                task.check_depth(cx, context.call_level())?;
+                task.instance.gauge.check(cx, &task.frames, context.call_level(), context.scope())?;
+            }
+            ARGS => return task.args(cx).map(Some),
+            "budget" => return Ok(Some(Dynamic::from(Budget))),
+            _ => {
+                let Some(captured) = name.strip_prefix(SHARE) else { return Ok(None) };
+                if let Some(value) = context.scope_mut().get_mut(captured).filter(|value| !value.is_shared()) {
+                    *value = task.instance.share(value.take());
+                }
+            }
+        }
+        Ok(Some(Dynamic::UNIT))
+    })
+}
