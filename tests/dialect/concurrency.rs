@@ -1,0 +1,90 @@
+//! Closures that wait at the same time, and the variables that they share.
+
+use rhaiflow::RunOptions;
+use rhaiflow::runtime::{Machine, Status, Step};
+use serde_json::json;
+
+use crate::{compile, result, result_of, run, simulate};
+
+#[test]
+fn closures_share_a_variable_across_waits() {
+    let body = r#"let seen = []; let count = 0;
+                  parallel([|| seen.push(agent("slow")), || seen.push(agent("a")), || { count += agent("bb").len(); }]);
+                  [seen, count]"#;
+    assert_eq!(result(body), json!([["A", "SLOW"], 2]));
+}
+
+#[test]
+fn a_method_that_waits_does_not_lock_its_receiver() {
+    let body = r#"let items = ["a", "b"]; let state = #{ items: items }; let ask = |x| agent(x);
+                  let each = || { let all = []; for item in items { all.push(agent(item)); } all };
+                  let mapped = || items.map(|x| agent(x));
+                  let nested = || state.items.filter(|x| agent(x) == "B");
+                  parallel([mapped, mapped, each, nested, nested, || ask.call("c"), || ask.call("d")])"#;
+    assert_eq!(result(body), json!([["A", "B"], ["A", "B"], ["A", "B"], ["b"], ["b"], "C", "D"]));
+
+    let workflow = compile("let all = || args.map(|x| agent(x)); parallel([all, all])");
+    assert_eq!(result_of(simulate(&workflow, RunOptions::with_args(["a"]).unwrap())), json!([["A"], ["A"]]));
+}
+
+#[test]
+fn copying_a_receiver_loses_no_change() {
+    let body = "let queue = [1, 2, 3]; let next = || queue.drain(0..2).map(|x| x * 2); [next.call(), queue]";
+    assert_eq!(result(body), json!([[2, 4], [3]]));
+    let body = "let all = [1]; let n = 1; let peek = || [all, n];
+                all.map(|| { this += 1; }); n.call(|| { this = 5; }); peek.call()";
+    assert_eq!(result(body), json!([[2], 5]));
+    assert_eq!(result("let none = (); let f = || none?.items.map(|x| x).len(); f.call()"), json!(null));
+}
+
+#[test]
+fn a_lock_that_cannot_be_avoided_is_explained() {
+    let report = run(r#"let items = ["a"];
+           parallel([|| items.retain(|x| agent(x) == ""), || { for item in items {} }, || items.len(), || [items]])"#);
+    assert_eq!(report.result, Some(json!([["a"], null, null, null])));
+    assert_eq!(report.incidents.len(), 3);
+    for error in report.incidents.into_iter().map(|incident| incident.error.unwrap()) {
+        assert!(error.message.contains("is locked by a method call") && error.message.contains("on a copy"), "{error}");
+        assert_eq!(error.line, Some(3));
+    }
+}
+
+#[test]
+fn each_turn_of_a_loop_has_its_own_variables() {
+    let body = r#"let thunks = [];
+                  for (word, index) in ["a", "b"] { thunks.push(|| agent(`${word}${index}`)); }
+                  parallel(thunks)"#;
+    assert_eq!(result(body), json!(["A0", "B1"]));
+}
+
+#[test]
+fn a_closure_can_call_itself() {
+    assert_eq!(
+        result("let down; down = |n| if n == 0 { agent(\"end\") } else { down.call(n - 1) }; down.call(3)"),
+        "END"
+    );
+}
+
+#[test]
+fn a_run_that_is_dropped_while_it_waits_runs_no_more_code() {
+    let workflow =
+        compile(r#"let stubborn = || loop { try { agent("a"); } catch {} }; parallel([stubborn, stubborn])"#);
+    // Together they need more stacks than there are, unless each run gives its own back.
+    for _ in 0..8100 {
+        let mut machine = Machine::new(&workflow, RunOptions::default(), false);
+        let step = machine.step(|_| Ok(Default::default()));
+        assert!(matches!(step, Step::Open { .. }), "{step:?}");
+        let report = machine.finish();
+        assert_eq!((report.status, report.calls.len()), (Status::Stopped, 2));
+    }
+}
+
+#[test]
+fn a_workflow_runs_on_other_threads() {
+    let workflow = compile(r#"pipeline(["a"], |x| switch x { "a" => agent(x), _ => () })"#);
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| assert_eq!(result_of(simulate(&workflow, RunOptions::default())), json!(["A"])));
+        }
+    });
+}

@@ -1,0 +1,89 @@
+//! Scripts that would not stop, or would take the process with them.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use rhaiflow::RunOptions;
+use rhaiflow::runtime::{Limits, ScriptError, Status};
+
+use crate::{compile, failure, result, result_of, simulate};
+
+#[track_caller]
+fn past(limits: Limits, body: &str) -> ScriptError {
+    let report = simulate(&compile(body), RunOptions { limits, ..RunOptions::default() });
+    let error = report.error.unwrap_or_else(|| panic!("{body} completed"));
+    assert_eq!(error.name, "WorkflowLimitError", "{body}: {error}");
+    error
+}
+
+#[test]
+fn no_catch_stops_the_step_limit() {
+    for body in [
+        "loop {}",
+        "agent(\"a\"); loop { try { loop {} } catch {} }",
+        "try { [1].filter(|x| loop {}) } catch {}",
+        "[1, 2].dedup(|a, b| loop {}); 1",
+        "parallel([|| loop {}])",
+    ] {
+        let error = past(Limits { steps: 10_000, ..Limits::default() }, body);
+        assert!(error.message.contains("step limit"), "{body}: {error}");
+    }
+    assert_eq!(past(Limits { steps: 1000, ..Limits::default() }, "let n = 0;\nloop {\n  n += 1;\n}").line, Some(4));
+}
+
+#[test]
+fn the_stop_flag_ends_a_busy_script() {
+    let options = RunOptions { interrupt: Some(Arc::new(AtomicBool::new(true))), ..RunOptions::default() };
+    assert_eq!(simulate(&compile("loop {}"), options).status, Status::Stopped);
+}
+
+#[test]
+fn memory_is_limited() {
+    for body in [
+        r#"let s = "x"; loop { s += s; }"#,
+        "let a = [1]; loop { a = [a, a]; }",
+        "let a = []; let grow = || loop { a.push(#{ n: 1 }); }; parallel([grow])",
+        "let a = []; a.pad(100_000_000_000, 0);",
+        r#"let s = ""; s.pad(100_000_000_000, 'x');"#,
+        r#"let s = ""; s.pad(1_000_000, 'x'); s.replace("x", s);"#,
+        r#"let s = ""; s.pad(1_000_000, 'x'); let a = []; a.pad(100_000, s); a.join("")"#,
+        "let a = []; a.pad(50_000, 0); a.map(|x| a)",
+        "fn hoard(a) { let own = a; own.push(1); hoard(own) } let a = []; a.pad(50_000, 0); hoard(a)",
+    ] {
+        let error = past(Limits { memory: 4 << 20, ..Limits::default() }, body);
+        assert!(error.message.contains("memory limit"), "{body}: {error}");
+    }
+}
+
+#[test]
+fn what_is_shared_or_freed_is_not_counted_again() {
+    let body = r#"let text = ""; text.pad(1_000_000, 'x');
+                  let items = []; items.pad(200, text);
+                  for turn in 0..50 { let scratch = []; scratch.pad(20_000, turn); }
+                  pipeline(items, |item| { agent("a"); item.bytes() + items.len() }).len()"#;
+    let options = RunOptions { limits: Limits { memory: 8 << 20, ..Limits::default() }, ..RunOptions::default() };
+    assert_eq!(result_of(simulate(&compile(body), options)), 200);
+}
+
+#[test]
+fn a_value_cannot_be_nested_without_end() {
+    for body in ["let a = []; loop { a = [take(a)]; }", "let f = || 1; loop { let g = f; f = || g; }"] {
+        assert!(past(Limits::default(), body).message.contains("nesting limit"), "{body}");
+    }
+}
+
+#[test]
+fn deep_recursion_is_a_range_error() {
+    assert_eq!(result("fn sum(n) { if n == 0 { 0 } else { n + sum(n - 1) } } sum(9000)"), 40_504_500);
+    assert_eq!(result("fn f() { f() } try { f() } catch (error) { return error.name; }"), "RangeError");
+    assert_eq!(failure("fn f() { [1].filter(|x| f()) } f()").name, "RangeError");
+    let unlimited = Limits { depth: u32::MAX, ..Limits::default() };
+    let report = simulate(&compile("fn f() { f() } f()"), RunOptions { limits: unlimited, ..RunOptions::default() });
+    assert_eq!(report.error.unwrap().name, "RangeError");
+}
+
+#[test]
+fn a_computed_name_reaches_no_clock() {
+    assert!(failure(r#"Fn("sle" + "ep").call(100)"#).message.contains("cannot call `sleep`"));
+    assert!(failure(r#"Fn("time" + "stamp").call()"#).message.contains("Function not found"));
+}
