@@ -1,7 +1,9 @@
 //! Closures that wait at the same time, and the variables that they share.
 
+use std::sync::Arc;
+
 use rhaiflow::RunOptions;
-use rhaiflow::runtime::{Machine, Status, Step};
+use rhaiflow::runtime::{ChildRef, LookupError, Machine, Status, Step};
 use serde_json::json;
 
 use crate::{compile, result, result_of, run, simulate};
@@ -44,7 +46,7 @@ fn a_lock_that_cannot_be_avoided_is_explained() {
     assert_eq!(report.result, Some(json!([["a"], null, null, null])));
     assert_eq!(report.incidents.len(), 3);
     for error in report.incidents.into_iter().map(|incident| incident.error.unwrap()) {
-        assert!(error.message.contains("is locked by a method call") && error.message.contains("on a copy"), "{error}");
+        assert!(error.message.starts_with("'items' is locked") && error.message.contains("on a copy"), "{error}");
         assert_eq!(error.line, Some(3));
     }
 }
@@ -66,17 +68,17 @@ fn a_closure_can_call_itself() {
 }
 
 #[test]
-fn a_run_that_is_dropped_while_it_waits_runs_no_more_code() {
+fn a_run_that_ends_while_it_waits_is_freed_and_runs_no_more_code() {
     let workflow =
         compile(r#"let stubborn = || loop { try { agent("a"); } catch {} }; parallel([stubborn, stubborn])"#);
-    // Together they need more stacks than there are, unless each run gives its own back.
-    for _ in 0..8100 {
-        let mut machine = Machine::new(&workflow, RunOptions::default(), false);
-        let step = machine.step(|_| Ok(Default::default()));
-        assert!(matches!(step, Step::Open { .. }), "{step:?}");
-        let report = machine.finish();
-        assert_eq!((report.status, report.calls.len()), (Status::Stopped, 2));
-    }
+    // The run holds this for as long as any of it is left.
+    let children = Arc::new(|_: &ChildRef| Err(LookupError::Unreadable(String::new())));
+    let options = RunOptions { children: Some(children.clone()), ..RunOptions::default() };
+    let mut machine = Machine::new(&workflow, options, false);
+    assert!(matches!(machine.step(|_| Ok(Default::default())), Step::Open { .. }));
+    assert_eq!(Arc::strong_count(&children), 2);
+    let report = machine.finish();
+    assert_eq!((report.status, report.calls.len(), Arc::strong_count(&children)), (Status::Stopped, 2, 1));
 }
 
 #[test]

@@ -45,12 +45,12 @@ fn memory_is_limited() {
         "let a = []; let grow = || loop { a.push(#{ n: 1 }); }; parallel([grow])",
         "let a = []; a.pad(100_000_000_000, 0);",
         r#"let s = ""; s.pad(100_000_000_000, 'x');"#,
-        r#"let s = ""; s.pad(1_000_000, 'x'); s.replace("x", s);"#,
-        r#"let s = ""; s.pad(1_000_000, 'x'); let a = []; a.pad(100_000, s); a.join("")"#,
-        "let a = []; a.pad(50_000, 0); a.map(|x| a)",
-        "fn hoard(a) { let own = a; own.push(1); hoard(own) } let a = []; a.pad(50_000, 0); hoard(a)",
+        r#"let s = ""; s.pad(100_000, 'x'); s.replace("x", s);"#,
+        r#"let s = ""; s.pad(100_000, 'x'); let a = []; a.pad(10_000, s); a.join("")"#,
+        "let a = []; a.pad(20_000, 0); a.map(|x| a)",
+        "fn hoard(a) { let own = a; own.push(1); hoard(own) } let a = []; a.pad(20_000, 0); hoard(a)",
     ] {
-        let error = past(Limits { memory: 4 << 20, ..Limits::default() }, body);
+        let error = past(Limits { memory: 1 << 20, ..Limits::default() }, body);
         assert!(error.message.contains("memory limit"), "{body}: {error}");
     }
 }

@@ -131,12 +131,7 @@ impl Visit for Rewriter<'_> {
     fn expression(&mut self, expr: &mut Expr) {
         match expr {
             _ if closure_name(expr).is_some() => self.closure(expr),
-            Expr::Variable(.., position) => {
-                let position = *position;
-                if variable_name(expr).is_some_and(|name| self.may_be_locked(name)) {
-                    *expr = hook_call(hooks::READ, expr.take(), position);
-                }
-            }
+            _ if variable_name(expr).is_some_and(|name| self.may_be_locked(name)) => copy_variable(expr),
             Expr::Dot(..) | Expr::Index(..) => self.chain(expr),
             Expr::InterpolatedString(parts, _) if self.is_in_prompt => {
                 for part in parts.iter_mut().filter(|part| !part.is_constant()) {
@@ -233,10 +228,7 @@ impl Rewriter<'_> {
         }
         chain.links.iter_mut().for_each(|link| self.expression(&mut link.operand));
         match detached.filter(|_| is_shared) {
-            Some(0) => {
-                let position = chain.root.position();
-                chain.root = hook_call(hooks::READ, chain.root.take(), position);
-            }
+            Some(0) => copy_variable(&mut chain.root),
             Some(index) => chain.detach_before(index),
             None => {}
         }
@@ -267,6 +259,15 @@ impl Rewriter<'_> {
     fn may_be_locked(&self, name: &str) -> bool {
         name == ARGS || (self.survey.captured.contains(name) && self.survey.receivers.contains(name))
     }
+}
+
+/// Makes a variable a temporary copy of itself, which fails in plain words if the variable is locked.
+fn copy_variable(expr: &mut Expr) {
+    let (name, position) = (variable_name(expr).unwrap_or_default(), expr.position());
+    let check = hook_variable(&format!("{}{name}", hooks::UNLOCKED), position);
+    // Rhai copies a local by itself.
+    let copy = if name == ARGS { hook_call(hooks::COPY, expr.take(), position) } else { expr.take() };
+    *expr = Expr::Stmt(StmtBlock::new([check, Stmt::Expr(copy.into())], position, position).into());
 }
 
 /// In Rhai's own `do`, a `continue` skips the condition.

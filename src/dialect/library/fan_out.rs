@@ -99,7 +99,8 @@ impl FanOut {
         let start = move |cx: &Cx, _: &Value, args: &[Value]| {
             let is_stage = slot.is_none();
             let (this, slot) = (this.clone(), slot.unwrap_or(args.at(2).to_length(cx)? as usize));
-            run::spawn(cx, this.instance.clone(), move || this.run(number, slot, is_stage)).map(Value::from)
+            run::spawn(cx, this.instance.clone(), this.called_at, move || this.run(number, slot, is_stage))
+                .map(Value::from)
         };
         Ok(Object::native(cx, "", 0, start).into())
     }

@@ -13,8 +13,10 @@ use crate::js::{Blemish, Value};
 pub const CHECKPOINT: &str = "$check";
 /// This and a name are a variable, read before a closure captures the variable of that name.
 pub const SHARE: &str = "$share ";
-/// Gives a copy of a captured variable. Rhai refuses the call if that is locked.
-pub const READ: &str = "$read";
+/// This and a name are a variable, read before the variable of that name. It fails if that is locked.
+pub const UNLOCKED: &str = "$unlocked ";
+/// Gives a copy of a shared value.
+pub const COPY: &str = "$copy";
 /// Gives the value of a `catch` its final form.
 pub const CAUGHT: &str = "$caught";
 /// Sees each value that is interpolated into a prompt.
@@ -31,7 +33,7 @@ pub(super) fn register(engine: &mut Engine) {
     #[expect(deprecated, reason = "Rhai marks it so only to say that it may change")]
     engine.on_var(|name, _, context| variable(name, context));
 
-    engine.register_fn(READ, |value: Dynamic| value.flatten());
+    engine.register_fn(COPY, |value: Dynamic| value.flatten());
     engine.register_fn(CAUGHT, |call: NativeCallContext, caught: Dynamic| {
         Task::serve(&call, |_, cx| Ok(errors::complete(cx, caught)))
     });
@@ -56,12 +58,18 @@ fn variable(name: &str, mut context: EvalContext) -> RhaiResult<Option<Dynamic>>
             }
             ARGS => return task.args(cx).map(Some),
             "budget" => return Ok(Some(Dynamic::from(Budget))),
-            _ => {
-                let Some(captured) = name.strip_prefix(SHARE) else { return Ok(None) };
+            _ if let Some(captured) = name.strip_prefix(UNLOCKED) => {
+                let is_locked = |value: &Dynamic| value.is_shared() && value.read_lock::<Dynamic>().is_none();
+                if context.scope().get(captured).is_some_and(is_locked) {
+                    return Err(errors::locked(cx, &format!("'{captured}'")));
+                }
+            }
+            _ if let Some(captured) = name.strip_prefix(SHARE) => {
                 if let Some(value) = context.scope_mut().get_mut(captured).filter(|value| !value.is_shared()) {
                     *value = task.instance.share(value.take());
                 }
             }
+            _ => return Ok(None),
         }
         Ok(Some(Dynamic::UNIT))
     })

@@ -23,8 +23,8 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(source: &Source, name: &str) -> Rc<Self> {
-        Rc::new(Self { source: source.clone(), name: name.to_owned(), failed_at: Cell::new(Position::NONE) })
+    pub fn new(source: &Source, name: &str, origin: Position) -> Rc<Self> {
+        Rc::new(Self { source: source.clone(), name: name.to_owned(), failed_at: Cell::new(origin) })
     }
 
     pub fn mark(position: Position) -> u32 {
@@ -93,11 +93,7 @@ fn from_engine(cx: &Cx, text: &str) -> Throw {
     let message = text.lines().next().unwrap_or_default();
     let message = message.rsplit_once(" (line ").map_or(message, |(message, _)| message);
     if let Some(subject) = message.strip_prefix("Data race detected") {
-        let subject = subject.strip_prefix(" on variable ").unwrap_or("a captured variable");
-        return cx.type_error(format!(
-            "{subject} is locked by a method call on it that has not returned. Call that method on a copy, \
-             as in `let copy = items; copy.retain(…)`, or call a function, as in `call(tools.review, file)`"
-        ));
+        return locked(cx, subject.strip_prefix(" on variable ").unwrap_or("a captured variable"));
     }
     let starts_with = |starts: &[&str]| starts.iter().any(|start| message.starts_with(start));
     let kind = if starts_with(&["Variable not found", "Function not found"]) {
@@ -110,6 +106,13 @@ fn from_engine(cx: &Cx, text: &str) -> Throw {
     cx.error(kind, message)
 }
 
+pub fn locked(cx: &Cx, variable: &str) -> Throw {
+    cx.type_error(format!(
+        "{variable} is locked by a method call on it that has not returned. Call that method on a copy, \
+         as in `let copy = items; copy.retain(…)`, or call a function, as in `call(tools.review, file)`"
+    ))
+}
+
 /// What a task throws when its Rhai code has failed.
 pub fn raise(cx: &Cx, task: &Task, mut error: EvalAltResult) -> Throw {
     let (mut calls, mut function) = (Vec::new(), String::new());
@@ -119,7 +122,7 @@ pub fn raise(cx: &Cx, task: &Task, mut error: EvalAltResult) -> Throw {
     }
     calls.push((function, error.take_position()));
     calls.retain(|(name, position)| !position.is_none() && (name.is_empty() || task.instance.script.defines(name)));
-    task.frame.failed_at.set(calls.last().map_or(Position::NONE, |(_, position)| *position));
+    task.frame.failed_at.update(|origin| calls.last().map_or(origin, |(_, position)| *position));
     if cx.work(0).is_err() {
         return Throw::Halt;
     }
@@ -138,7 +141,9 @@ fn within(cx: &Cx, source: &Source, calls: &[(String, Position)], work: impl FnO
     let Some(((_, position), inner)) = calls.split_first() else { return work() };
     cx.set_mark(Frame::mark(*position));
     let Some((name, _)) = inner.first() else { return work() };
-    cx.in_frame(Frame::new(source, if is_closure(name) { "" } else { name }), || within(cx, source, inner, work))
+    cx.in_frame(Frame::new(source, if is_closure(name) { "" } else { name }, *position), || {
+        within(cx, source, inner, work)
+    })
 }
 
 /// The rejection that `thrown` was made from, which knows its agent and its place.

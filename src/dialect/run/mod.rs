@@ -47,7 +47,7 @@ pub fn start(cx: &Cx, script: Rc<Loaded>, globals: Object) -> js::Result<Promise
         gauge: Gauge::default(),
         cells: RefCell::default(),
     });
-    spawn(cx, instance.clone(), move || {
+    spawn(cx, instance.clone(), Position::START, move || {
         let result =
             Vm::new(&instance.engine).eval_with_lazy_callbacks(&mut Scope::new(), &instance.script.bytecode)?;
         Task::serve_at(Position::NONE, |_, cx| values::to_js(cx, &result))

@@ -35,10 +35,11 @@ pub struct Task {
     stack_charge: Charge,
 }
 
-/// Runs `body` up to its first wait.
+/// Runs `body` up to its first wait. An error that has no place of its own is put at `origin`.
 pub fn spawn(
     cx: &Cx,
     instance: Rc<Instance>,
+    origin: Position,
     body: impl FnOnce() -> RhaiResult<Value> + 'static,
 ) -> js::Result<Promise> {
     let fiber = Fiber::new(|| {
@@ -47,7 +48,7 @@ pub fn spawn(
     });
     let fiber = fiber.map_err(|message| cx.halt(Halt::Other { name: "WorkflowLimitError", message }))?;
     let task = Task {
-        frame: Frame::new(&instance.script.source, ""),
+        frame: Frame::new(&instance.script.source, "", origin),
         instance,
         frames: Frames::default(),
         rejection: RefCell::default(),
