@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use serde::{Deserialize, Serialize};
 
 use crate::source::{MAX_SOURCE_BYTES, Position, Source, Span};
@@ -96,6 +96,18 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Edit {
+    /// Puts `text` before the byte at `offset`.
+    pub fn insert(offset: u32, text: impl Into<String>) -> Self {
+        Self { span: Span::empty(offset), text: text.into() }
+    }
+
+    /// Puts `before` and `after` around `span`.
+    pub fn surround(span: Span, before: &str, after: &str) -> [Self; 2] {
+        [Self::insert(span.start, before), Self::insert(span.end, after)]
+    }
+}
+
 impl Diagnostic {
     /// A problem with no label, hint or fix yet.
     pub fn new(rule: &'static str, severity: Severity, span: Span, message: impl Into<String>) -> Self {
@@ -135,23 +147,72 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Hint => Level::NOTE.with_name("hint"),
         };
-        let mut group = Group::with_title(level.primary_title(printable(&self.message)).id(self.rule));
-        group = group.element(self.excerpt(source));
-        if let Some(hint) = &self.hint {
-            group = group.element(Level::HELP.message(printable(hint)));
+        let (excerpts, name) = (self.excerpts(source), printable(source.name()));
+        let title = level.primary_title(printable(&self.message)).id(self.rule);
+        let snippets = excerpts.iter().map(|excerpt| excerpt.snippet(source).path(&name));
+        let report =
+            [title.elements(snippets).elements(self.hint.iter().map(|hint| Level::HELP.message(printable(hint))))];
+        let mut rendered = if color { Renderer::styled() } else { Renderer::plain() }.render(&report);
+        // A snippet counts columns from where its line was cut.
+        for excerpt in excerpts.iter().filter(|excerpt| excerpt.shown(source) != excerpt.lines) {
+            let (place, cut) =
+                (source.position(excerpt.marks[0].0.start), source.position(excerpt.shown(source).start));
+            let counted = format!("{name}:{}:{}", place.line, place.column - cut.column + 1);
+            rendered = rendered.replacen(&counted, &format!("{name}:{place}"), 1);
         }
-        if color { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        rendered
     }
 
-    fn excerpt<'a>(&'a self, source: &'a Source) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-        let range = |span| source.clamp(span).range();
-        let labels = self.labels.iter();
-        Snippet::source(source.text())
-            .path(printable(source.name()))
-            .annotation(AnnotationKind::Primary.span(range(self.span)))
-            .annotations(
-                labels.map(|label| AnnotationKind::Context.span(range(label.span)).label(printable(&label.message))),
-            )
+    /// Places that lie close together share an excerpt. Rendering then never depends on the size of the script.
+    fn excerpts<'a>(&'a self, source: &Source) -> Vec<Excerpt<'a>> {
+        let labels = self.labels.iter().map(|label| (label.span, Some(label.message.as_str())));
+        let mut excerpts: Vec<Excerpt> = Vec::new();
+        for (span, label) in [(self.span, None)].into_iter().chain(labels) {
+            let mut span = source.clamp(span);
+            if span.range().len() > EXCERPT_BYTES / 4 {
+                span = source.first_line(span);
+            }
+            let line = |offset| source.line_span(source.line_of(offset));
+            let lines = Span::new(line(span.start).start, line(span.end).end);
+            let joined = |other: Span| Span::new(other.start.min(lines.start), other.end.max(lines.end));
+            match excerpts.iter_mut().find(|excerpt| joined(excerpt.lines).range().len() <= EXCERPT_BYTES) {
+                Some(excerpt) => {
+                    excerpt.lines = joined(excerpt.lines);
+                    excerpt.marks.push((span, label));
+                }
+                None => excerpts.push(Excerpt { lines, marks: vec![(span, label)] }),
+            }
+        }
+        excerpts
+    }
+}
+
+const EXCERPT_BYTES: usize = 8 * 1024;
+
+struct Excerpt<'a> {
+    lines: Span,
+    /// Each place with its label. The one without a label is the primary place.
+    marks: Vec<(Span, Option<&'a str>)>,
+}
+
+impl<'a> Excerpt<'a> {
+    /// Its lines, or of a huge line the part around the caret.
+    fn shown(&self, source: &Source) -> Span {
+        let first = self.marks[0].0.start;
+        let around = Span::new(first.saturating_sub(50).max(self.lines.start), (first + 70).min(self.lines.end));
+        if self.lines.range().len() > EXCERPT_BYTES { source.clamp(around) } else { self.lines }
+    }
+
+    fn snippet(&self, source: &Source) -> Snippet<'a, Annotation<'a>> {
+        let shown = self.shown(source);
+        let marks = self.marks.iter().map(|&(span, label)| {
+            let within = |offset: u32| (offset.clamp(shown.start, shown.end) - shown.start) as usize;
+            let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+            kind.span(within(span.start)..within(span.end)).label(label.map(printable))
+        });
+        // The renderer has pictures only for ASCII's control characters. The others get a sign of the same length.
+        let code = source.slice(shown).replace(|character| matches!(character, '\u{80}'..='\u{9f}'), "¤");
+        Snippet::source(code).line_start(source.line_of(shown.start) as usize).annotations(marks)
     }
 }
 

@@ -129,6 +129,11 @@ impl Source {
         Span::new(starts.get(index).map_or(end, |&start| start), starts.get(index + 1).map_or(end, |next| next - 1))
     }
 
+    /// As much of `span` as lies on its first line, which is often enough to point at something long.
+    pub fn first_line(&self, span: Span) -> Span {
+        Span::new(span.start, span.end.min(self.line_span(self.line_of(span.start)).end))
+    }
+
     /// Moves the ends of `span` into the text and onto character boundaries.
     pub(crate) fn clamp(&self, span: Span) -> Span {
         let start = self.text().floor_char_boundary(span.start as usize);

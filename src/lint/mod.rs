@@ -1,1 +1,73 @@
-//! Finds what would waste a paid run.
+//! Finds the mistakes that would waste a paid run, without running the script.
+//!
+//! ```
+//! use rhaiflow::lint::{self, Settings};
+//! use rhaiflow::source::Source;
+//!
+//! let script = "export const meta = { name: 'summarize', description: 'Summarize the README' }
+//!     const summary = await agent('Summarize README.md')
+//!     return summary.trim()";
+//! let found = lint::check(&Source::new("summarize.js", script), &Settings::default());
+//! assert_eq!(found[0].rule, "null-result");
+//! ```
+
+mod facts;
+mod fix;
+mod javascript;
+mod names;
+mod rule;
+mod rules;
+mod settings;
+mod suppression;
+
+use rustc_hash::FxHashSet;
+
+use self::facts::Facts;
+pub use self::fix::{Fixed, fix};
+use self::rule::Context;
+pub use self::rule::Rule;
+pub use self::settings::{Settings, SettingsError};
+use crate::diagnostic::{Diagnostic, Refusal};
+use crate::source::Source;
+use crate::syntax::{self, Script};
+
+/// Every rule: first those that refuse a script, then errors, warnings and hints.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    rules::ALL.iter()
+}
+
+/// The rule with this id.
+pub fn rule(id: &str) -> Result<&'static Rule, SettingsError> {
+    rules().find(|rule| rule.id == id).ok_or_else(|| SettingsError::UnknownRule {
+        id: id.to_owned(),
+        similar: names::most_similar(id, rules().map(|rule| rule.id)),
+    })
+}
+
+/// Checks a script in either language, and gives what it finds in source order.
+///
+/// A script that is refused gets only the reasons for that.
+pub fn check(source: &Source, settings: &Settings) -> Vec<Diagnostic> {
+    with_facts(source, |facts, script| judge(source, facts, script, settings)).unwrap_or_else(Refusal::into_diagnostics)
+}
+
+/// Calls `then` with the facts of a script, and with its tree if it is JavaScript.
+fn with_facts<T>(source: &Source, then: impl FnOnce(&Facts, Option<&Script>) -> T) -> Result<T, Refusal> {
+    let script = syntax::parse(source)?;
+    Ok(script.with_stack(4096, || then(&javascript::facts(&script), Some(&script))))
+}
+
+fn judge(source: &Source, facts: &Facts, script: Option<&Script>, settings: &Settings) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for rule in rules() {
+        if let Some(severity) = settings.severity_of(rule) {
+            rule.apply(&mut Context { source, facts, script, settings, id: rule.id, severity, found: &mut found });
+        }
+    }
+    // A helper function is judged once for each call, and reported once.
+    let mut places = FxHashSet::default();
+    found.retain(|diagnostic| places.insert((diagnostic.rule, diagnostic.span)));
+    suppression::apply(source, facts, settings, &mut found);
+    found.sort_by_key(|diagnostic| diagnostic.span.start);
+    found
+}

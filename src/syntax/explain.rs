@@ -20,7 +20,8 @@ pub struct Templates {
 pub fn errors(source: &Source, errors: &[Error], templates: &Templates) -> Vec<Diagnostic> {
     let mut problems: Vec<Diagnostic> = errors.iter().map(|error| explain(source, error)).collect();
     problems.sort_by_key(|problem| problem.span.start);
-    problems.dedup_by_key(|problem| problem.span.start);
+    // After an error the parser guesses, so its next ones on that line say little.
+    problems.dedup_by_key(|problem| source.line_of(problem.span.start));
 
     // After a stray backtick the parser reads prose as code, so all that it says from there on is noise.
     let stray =

@@ -20,11 +20,11 @@ pub fn split(
     is_whole: bool,
     problems: &mut Vec<Diagnostic>,
 ) -> (Option<(Meta, ObjectLit)>, Vec<Stmt>) {
-    let first = items.first().map(|item| first_line(source, span_of(item)));
+    let first = items.first().map(|item| source.first_line(span_of(item)));
     let mut body = Vec::with_capacity(items.len());
     let mut declaration = None;
     for (index, item) in items.into_iter().enumerate() {
-        let span = first_line(source, span_of(&item));
+        let span = source.first_line(span_of(&item));
         match item {
             ModuleItem::Stmt(stmt) => body.push(stmt),
             ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => match export.decl {
@@ -60,7 +60,7 @@ fn is_meta(declarator: &VarDeclarator) -> bool {
 
 fn read(source: &Source, declaration: VarDecl, problems: &mut Vec<Diagnostic>) -> Option<(Meta, ObjectLit)> {
     let mut refuse = |span: Span, message: &str, hint: &str| {
-        problems.push(Diagnostic::error(rule::META_FIRST, first_line(source, span), message).with_hint(hint));
+        problems.push(Diagnostic::error(rule::META_FIRST, source.first_line(span), message).with_hint(hint));
     };
     if declaration.kind != VarDeclKind::Const {
         refuse(span_of(&declaration), "`meta` is not declared with `const`", &format!("write `{EXAMPLE}`"));
@@ -91,12 +91,6 @@ fn without_parentheses(mut expr: Expr) -> Expr {
             bare => return bare,
         }
     }
-}
-
-/// A statement's first line, which is enough to point at it.
-fn first_line(source: &Source, span: Span) -> Span {
-    let length = source.slice(span).find('\n');
-    Span::new(span.start, length.map_or(span.end, |length| span.start + length as u32))
 }
 
 fn missing(body: &[Stmt], first: Span) -> Diagnostic {

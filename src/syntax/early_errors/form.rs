@@ -10,6 +10,7 @@ use swc_ecma_visit::{Visit, VisitWith, noop_visit_type};
 
 use super::error;
 use crate::diagnostic::Diagnostic;
+use crate::js::builtins::regexp::{self, PatternError};
 use crate::source::{Source, Span};
 use crate::syntax::{exports, key_name, span_of};
 
@@ -136,19 +137,11 @@ impl Visit for Checker<'_> {
     }
 
     fn visit_regex(&mut self, regex: &Regex) {
-        let flags = regress::Flags::from(&*regex.flags);
-        let checked = if flags.unicode || flags.unicode_sets {
-            regress::backends::try_parse(regex.exp.chars().map(u32::from), flags)
-        } else {
-            regress::backends::try_parse(regex.exp.encode_utf16().map(u32::from), flags)
-        };
-        let hint = "escape special characters with a backslash";
-        if let Err(error) = checked {
-            self.refuse(regex, format!("invalid regular expression: {error}"), hint);
+        if let Err(PatternError::Syntax(reason)) = regexp::check(&regex.exp, &regex.flags) {
+            let message = format!("invalid regular expression: {}", reason.to_lowercase());
+            self.refuse(regex, message, "escape special characters with a backslash");
         } else if regex.exp.contains(['\u{2028}', '\u{2029}']) {
             self.refuse(regex, "a regular expression holds a line separator", "write it as `\\u2028` or `\\u2029`");
-        } else if flags.unicode && flags.unicode_sets {
-            self.refuse(regex, "a regular expression has both the flags `u` and `v`", "remove one of them");
         }
     }
 

@@ -165,11 +165,6 @@ impl Scopes {
         self.by_identifier.get(&span_of(ident).start).copied()
     }
 
-    /// Every scope, by [`ScopeId::index`].
-    pub fn scopes(&self) -> &[Scope] {
-        &self.scopes
-    }
-
     /// Every binding, by [`BindingId::index`].
     pub fn bindings(&self) -> &[Binding] {
         &self.bindings

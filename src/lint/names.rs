@@ -1,0 +1,32 @@
+//! Which names exist, and which one a misspelling stands for.
+
+use crate::js::builtins::GLOBALS;
+use crate::js::builtins::query::Support;
+
+/// Whether instances of a built-in class have this property.
+pub fn is_member_of(class: &str, name: &str) -> bool {
+    let prototype = GLOBALS.child(class).and_then(|class| class.child("prototype"));
+    name == "__proto__" || prototype.is_some_and(|prototype| prototype.support(name) != Support::Absent)
+}
+
+/// The candidate that is within a slip of the keyboard of `written`.
+pub fn most_similar<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let normal = |name: &str| name.to_lowercase().replace(['_', '-'], "");
+    let (written, slips) = (normal(written), (written.chars().count() / 3).min(3));
+    let near = candidates
+        .into_iter()
+        .filter(|candidate| candidate.len() <= 80 && candidate.len().abs_diff(written.len()) <= 6);
+    let measured = near.map(|candidate| (strsim::osa_distance(&written, &normal(candidate)), candidate));
+    measured.filter(|&(distance, _)| distance <= slips).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}
+
+/// "did you mean …?" if one of `known` is like `written`, and otherwise `introduction` and the list.
+pub fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str> + Clone, introduction: &str) -> String {
+    const MOST_LISTED: usize = 12;
+    if let Some(similar) = most_similar(written, known.clone()) {
+        return format!("did you mean `{similar}`?");
+    }
+    let mut listed: Vec<String> = known.into_iter().take(MOST_LISTED + 1).map(|name| format!("`{name}`")).collect();
+    listed.iter_mut().skip(MOST_LISTED).for_each(|last| *last = "…".into());
+    format!("{introduction} {}", listed.join(", "))
+}
