@@ -135,7 +135,9 @@ impl JsString {
         Self::check_room(cx, length, bytes)?;
         // Short pieces are gathered, so that a text built letter by letter does not cost a node a letter.
         let halves = match self.0.halves() {
-            Some((head, tail)) if ((tail.0.bytes + other.0.bytes) as usize) < ROPE_BYTES => (head, tail.concat(cx, other)?),
+            Some((head, tail)) if ((tail.0.bytes + other.0.bytes) as usize) < ROPE_BYTES => {
+                (head, tail.concat(cx, other)?)
+            }
             _ => (self.clone(), other.clone()),
         };
         Ok(Self::with(length, bytes, blemish, |inner| inner.halves.set(Some(halves))))

@@ -3,22 +3,39 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rhaiflow::runtime::{ChildRef, LoadError, Lookup, LookupError, Report, Workflow};
+use rhaiflow::catalog::Catalog;
+use rhaiflow::runtime::{LoadError, Lookup, LookupError, Report, Workflow};
+use rhaiflow::source::SourceError;
 
 use crate::cli::common::output::{has_color, print_json, say};
 use crate::cli::exit::{Exit, UsageError};
 
-/// The workflow that `SCRIPT|NAME` stands for, and its file.
+/// The workflows that have a name in the working directory.
+pub fn catalog() -> Catalog {
+    Catalog::new(std::env::current_dir().unwrap_or_default(), dirs::home_dir())
+}
+
+/// The workflow that `SCRIPT|NAME` stands for, and its file. A file wins over a name.
 pub fn load(script: &Path) -> Result<(Workflow, Option<PathBuf>), LoadError> {
-    Ok((Workflow::read(script)?, Some(script.to_owned())))
+    let unreadable = match Workflow::read(script) {
+        Ok(workflow) => return Ok((workflow, Some(script.to_owned()))),
+        Err(error) if script.is_file() => return Err(error),
+        Err(error) => error,
+    };
+    match catalog().named(&script.to_string_lossy()) {
+        Ok(found) => Ok(found),
+        Err(LookupError::Refused(refusal)) => Err(refusal.into()),
+        Err(cause) if script.extension().is_none() && !script.exists() => {
+            let cause = std::io::Error::other(format!("no such file, and {cause}"));
+            Err(SourceError::Unreadable { name: script.display().to_string(), cause }.into())
+        }
+        Err(_) => Err(unreadable),
+    }
 }
 
 /// Finds children from the working directory.
 pub fn children() -> Arc<dyn Lookup> {
-    Arc::new(|child: &ChildRef| match child {
-        ChildRef::Path(path) => Ok(Workflow::read(path)?),
-        ChildRef::Name(_) => Err(LookupError::NotFound { known: Vec::new() }),
-    })
+    Arc::new(catalog())
 }
 
 /// Says why a script cannot run.
