@@ -71,7 +71,11 @@ impl AgentRequest {
 /// Clause A4.
 fn default_label(prompt: &str) -> String {
     let end = prompt.char_indices().nth(60).map_or(prompt.len(), |(index, _)| index);
-    prompt[..end].split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut label = String::with_capacity(end);
+    for word in prompt[..end].split_whitespace() {
+        label.extend([if label.is_empty() { "" } else { " " }, word]);
+    }
+    label
 }
 
 /// The `effort` option.

@@ -1,11 +1,10 @@
 //! `agent(prompt, opts)` (clauses A1 to A4).
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::errors::{Reason, reject};
 use super::timers::milliseconds;
-use super::{Host, Scope};
+use super::{Host, Scope, schemas};
 use crate::backend::{AgentId, AgentRequest, Effort, Rejection};
 use crate::js::builtins::json;
 use crate::js::{self, Args, Cx, Object, Promise, Result, Value};
@@ -95,12 +94,12 @@ struct OptionReader<'a> {
 impl OptionReader<'_> {
     fn read(&mut self, options: &Object) -> Result<()> {
         for key in options.enumerable_keys(self.cx)? {
-            let name = Value::from(key).describe(self.cx);
-            if !AGENT_OPTIONS.contains(&name.as_str()) {
-                self.ignore(&format!("the unknown option `{name}`"));
+            match AGENT_OPTIONS.into_iter().find(|name| key.is(name)) {
+                Some(name) => self.option(name, &options.get_enumerable(self.cx, &key)?.unwrap_or_default())?,
+                None => self.ignore(&format!("the unknown option `{}`", Value::from(key).describe(self.cx))),
             }
         }
-        AGENT_OPTIONS.into_iter().try_for_each(|name| self.option(name, &options.get(self.cx, name)?))
+        Ok(())
     }
 
     fn option(&mut self, name: &str, value: &Value) -> Result<()> {
@@ -112,7 +111,10 @@ impl OptionReader<'_> {
             ("phase", _) if scope.is_child => {}
             ("phase", _) => self.request.phase = Some(scope.kept_text(cx, value)?),
             ("schema", _) if !value.is_truthy() => {}
-            ("schema", _) => self.schema(value)?,
+            ("schema", _) => match schemas::compile(cx, scope, value)? {
+                Ok(schema) => self.request.schema = Some(schema),
+                Err(written) => self.written = written,
+            },
             ("model", Value::String(_)) => self.request.model = Some(scope.kept_text(cx, value)?.to_string()),
             ("model", _) => self.refuse(format!("`model` must be a string, and is {}", value.describe(cx))),
             ("effort", _) if let Some(effort) = word.and_then(Effort::from_name) => self.request.effort = Some(effort),
@@ -123,35 +125,6 @@ impl OptionReader<'_> {
             ("agentType", _) => self.request.agent_type = Some(scope.kept_text(cx, value)?.to_string()),
             ("stallMs", Value::Number(amount)) if *amount > 0.0 => self.request.stall = milliseconds(amount.max(1.0)),
             _ => self.ignore(&format!("`{name}: {}`", value.quote(cx))),
-        }
-        Ok(())
-    }
-
-    fn schema(&mut self, schema: &Value) -> Result<()> {
-        let text = match json::stringify(self.cx, schema) {
-            Ok(text) => text.unwrap_or_else(|| "null".into()),
-            Err(throw) => {
-                let cause = Reason::of(self.cx, &throw.catch()?)?.fault.reason.message;
-                return Ok(self.refuse(format!("the schema is not JSON: {cause}")));
-            }
-        };
-        let text = text.to_lossy();
-        let (host, cache) = (&self.scope.host, self.scope.workflow.schemas());
-        self.request.schema = host.schemas.borrow().get(&*text).cloned();
-        if self.request.schema.is_some() {
-            return Ok(());
-        }
-        // Parsed and compiled, a schema takes many times the room of its text.
-        host.keep(self.cx, text.len().saturating_mul(32))?;
-        match cache.get(&text) {
-            Ok((text, schema)) => {
-                host.schemas.borrow_mut().insert(text, schema.clone());
-                self.request.schema = Some(schema);
-            }
-            Err(error) => {
-                self.written.unusable_schema = serde_json::from_str(&text).ok().map(Arc::new);
-                self.refuse(format!("the schema cannot be used: {error}"));
-            }
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ mod child;
 mod copy;
 mod errors;
 mod fan_out;
+mod schemas;
 mod script;
 mod talk;
 mod timers;
@@ -31,8 +32,8 @@ struct Host {
     /// The promise of each call that has not ended, and where the call was made.
     calls: RefCell<FxHashMap<AgentId, (Promise, Trace)>>,
     timers: RefCell<FxHashMap<u64, timers::Timer>>,
-    /// The schemas that the run has used, by their JSON text.
-    schemas: RefCell<FxHashMap<Arc<str>, Schema>>,
+    /// The schemas that the run has compiled, by their JSON text.
+    schemas: RefCell<FxHashMap<String, Schema>>,
     lookup: Option<Arc<dyn Lookup>>,
     children: RefCell<FxHashMap<ChildRef, Workflow>>,
     /// How often a child of each name has run.

@@ -131,3 +131,25 @@ fn without_a_lookup_a_script_reads_no_file() {
     let report = script.simulate(&backend::from_fn(|_| async { "" }), RunOptions::default());
     assert_eq!((report.result, report.calls.len()), (Some(json!("rejected")), 0));
 }
+
+#[test]
+fn a_schema_that_the_script_has_changed_is_not_taken_for_the_old_one() {
+    let script = workflow(
+        "const schema = { type: 'object', properties: { a: {}, b: {} }, required: ['a'] }
+         const changes = [
+           () => {},
+           () => schema.required.push('b'),
+           () => { schema.properties = { b: {}, a: {} } },
+           () => { schema.properties.a.maximum = 1 },
+           () => { schema.properties.a.maximum = 2 },
+           () => { schema.properties.b = new (class { toJSON() { return { const: 7 } } })() },
+           () => { delete schema.required },
+         ]
+         return changes.map(change => (change(), agent('x', { schema }), JSON.stringify(schema)))",
+    );
+    for _ in 0..2 {
+        let report = script.simulate(&backend::from_fn(|_| async { "" }), RunOptions::default());
+        let used: Vec<String> = report.calls.iter().map(|call| call.schema.as_ref().unwrap().to_string()).collect();
+        assert_eq!(used, report.output::<Vec<String>>().unwrap());
+    }
+}

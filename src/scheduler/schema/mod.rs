@@ -4,11 +4,11 @@ mod check;
 mod effort;
 pub(crate) mod keywords;
 
+use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use jsonschema::{Draft, Validator};
-use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 /// A JSON Schema that an agent's submission must satisfy, checked and compiled. Clones share it.
@@ -139,35 +139,24 @@ impl fmt::Display for Violation {
     }
 }
 
-/// The schemas that the runs of one workflow have compiled, by their JSON text.
+/// The schemas that the runs of one workflow have compiled lately.
 #[derive(Default)]
-pub(crate) struct SchemaCache(Mutex<Cached>);
-
-#[derive(Default)]
-struct Cached {
-    schemas: FxHashMap<Arc<str>, Schema>,
-    text_bytes: usize,
-}
+pub(crate) struct SchemaCache(RwLock<VecDeque<Schema>>);
 
 impl SchemaCache {
-    /// A script may build schemas from its replies, and a compiled workflow lives as long as its host.
-    const MOST_TEXT_BYTES: usize = 256 * 1024;
+    // A script may build schemas from its replies, and a compiled workflow lives as long as its host.
+    const MOST_SCHEMAS: usize = 32;
+    const MOST_TEXT_BYTES: usize = 32 * 1024;
 
-    /// The schema, and its text to share.
-    pub(crate) fn get(&self, text: &str) -> Result<(Arc<str>, Schema), SchemaError> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((text, schema)) = lock().schemas.get_key_value(text) {
-            return Ok((text.clone(), schema.clone()));
+    pub(crate) fn find(&self, is_wanted: impl Fn(&Value) -> bool) -> Option<Schema> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).iter().find(|schema| is_wanted(&schema.json)).cloned()
+    }
+
+    pub(crate) fn add(&self, schema: &Schema, text_bytes: usize) {
+        let mut schemas = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        if text_bytes <= Self::MOST_TEXT_BYTES && !schemas.iter().any(|known| known.json == schema.json) {
+            schemas.truncate(Self::MOST_SCHEMAS - 1);
+            schemas.push_front(schema.clone());
         }
-        let unreadable = |error: serde_json::Error| SchemaError { pointer: String::new(), message: error.to_string() };
-        let schema = Schema::compile(serde_json::from_str(text).map_err(unreadable)?)?;
-        let mut cached = lock();
-        if cached.text_bytes > Self::MOST_TEXT_BYTES {
-            *cached = Cached::default();
-        }
-        cached.text_bytes += text.len();
-        let text = Arc::<str>::from(text);
-        cached.schemas.insert(text.clone(), schema.clone());
-        Ok((text, schema))
     }
 }
