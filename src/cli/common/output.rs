@@ -39,3 +39,9 @@ pub fn printable_lines(text: &str, indent: &str) -> String {
     let line = |line: &str| line.split('\t').map(rhaiflow::diagnostic::printable).collect::<Vec<_>>().join("\t");
     text.lines().map(line).collect::<Vec<_>>().join(&format!("\n{indent}"))
 }
+
+/// `text` as one word of a POSIX shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|character| character.is_alphanumeric() || "/._-".contains(character));
+    if is_plain && !text.is_empty() { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use rhaiflow::journal::store::{Store, StoreError};
 
+use super::output::shell_word;
 use crate::cli::exit::UsageError;
 
 #[derive(clap::Args, Clone, Default)]
@@ -24,10 +25,7 @@ impl StoreFlag {
     /// The command that resumes a run of this store, ready to paste into a shell.
     pub fn resume_command(&self, run: &str) -> String {
         let Some(root) = &self.store else { return format!("rhaiflow resume {run}") };
-        let root = Store::new(root).root().display().to_string();
-        let is_plain = root.chars().all(|character| character.is_alphanumeric() || "/._-".contains(character));
-        let root = if is_plain { root } else { format!("'{}'", root.replace('\'', r"'\''")) };
-        format!("rhaiflow resume {run} --store {root}")
+        format!("rhaiflow resume {run} --store {}", shell_word(&Store::new(root).root().to_string_lossy()))
     }
 }
 
