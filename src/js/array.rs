@@ -89,7 +89,9 @@ impl Object {
     /// Appends to an array that the caller has made.
     pub fn push(&self, cx: &Cx, value: Value) -> Result<()> {
         cx.work(1)?;
-        self.create(cx, self.length(cx)?, value)
+        let mut value = Some(value);
+        self.edit_elements(|items| items.push_back(value.take()));
+        value.map_or(Ok(()), |value| self.create(cx, self.length(cx)?, value))
     }
 
     /// The fast path of a built-in that reads: `None` unless this is a plain array. No script code may run inside.

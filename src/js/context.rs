@@ -153,15 +153,21 @@ impl Cx {
         let Some(left) = self.limits.steps.saturating_mul(ITEMS_PER_STEP).checked_sub(used) else {
             return Err(self.halt(Halt::Steps(self.limits.steps)));
         };
+        self.check_clock()?;
+        let grant = left.min(REFUEL);
+        self.items_granted.set(used + grant);
+        self.fuel.set(grant as i64);
+        Ok(())
+    }
+
+    /// Looks at the stop flag and the compute time now. Steps do so only now and then.
+    pub fn check_clock(&self) -> Result<()> {
         if self.stop.load(Ordering::Relaxed) {
             return Err(self.halt(Halt::Stopped));
         }
         if self.time_computed() > self.limits.compute_time {
             return Err(self.halt(Halt::ComputeTime(self.limits.compute_time)));
         }
-        let grant = left.min(REFUEL);
-        self.items_granted.set(used + grant);
-        self.fuel.set(grant as i64);
         Ok(())
     }
 

@@ -318,6 +318,10 @@ impl Value {
     #[inline]
     pub fn property(&self, cx: &Cx, key: &Key) -> Result<Self> {
         if let Self::Object(object) = self {
+            // Most reads are of a plain object's own value.
+            if let Some(Property::Data(value, _)) = object.0.data.borrow().properties.get(key) {
+                return Ok(value.clone());
+            }
             return object.get_for(cx, key, || self.clone());
         }
         if let Self::String(text) = self

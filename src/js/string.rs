@@ -143,6 +143,13 @@ impl JsString {
         Ok(Self::with(length, bytes, blemish, |inner| inner.halves.set(Some(halves))))
     }
 
+    fn has_same_text(&self, other: &Self) -> bool {
+        match (self.as_str(), other.as_str()) {
+            (None, None) => self.units() == other.units(),
+            (left, right) => left == right,
+        }
+    }
+
     /// Checks that a string of this size may be made.
     pub fn check_room(cx: &Cx, length: usize, bytes: usize) -> Result<()> {
         cx.reserve(bytes)?;
@@ -262,14 +269,9 @@ impl From<String> for JsString {
 }
 
 impl PartialEq for JsString {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-            || self.len() == other.len()
-                && match (self.as_str(), other.as_str()) {
-                    (None, None) => self.units() == other.units(),
-                    (left, right) => left == right,
-                }
+        Rc::ptr_eq(&self.0, &other.0) || self.len() == other.len() && self.has_same_text(other)
     }
 }
 

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rhai::ImmutableString;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::js::{Cx, JsString, Key, Object, Value};
 
@@ -61,6 +61,8 @@ pub enum Tree {
 
 #[derive(Default)]
 pub struct Constants {
+    /// Each name once, so that most comparisons of keys are of addresses.
+    names: RefCell<FxHashSet<Key>>,
     strings: Cache<JsString>,
     paths: Cache<Rc<[Segment]>>,
     keys: Cache<Rc<[Key]>>,
@@ -76,45 +78,54 @@ impl Constants {
 
     #[inline]
     pub fn path(&self, text: &ImmutableString) -> Rc<[Segment]> {
-        self.paths.get(text, read_path)
+        self.paths.get(text, |text| self.read_path(text))
     }
 
     /// Distinct keys between commas.
     pub fn keys(&self, text: &ImmutableString) -> Rc<[Key]> {
-        self.keys.get(text, |text| text.split(',').map(Key::from).collect())
+        self.keys.get(text, |text| text.split(',').map(|name| self.key(name)).collect())
     }
 
     pub fn template(&self, text: &ImmutableString) -> Rc<Template> {
-        self.templates.get(text, |text| Rc::new(read_template(text)))
+        self.templates.get(text, |text| Rc::new(self.read_template(text)))
     }
 
     pub fn tree(&self, text: &ImmutableString) -> Rc<Tree> {
         self.trees
             .get(text, |text| Rc::new(Tree::from(serde_json::from_str::<serde_json::Value>(text).unwrap_or_default())))
     }
-}
 
-fn read_path(text: &str) -> Rc<[Segment]> {
-    let segment = |name: &str| Segment { key: name.trim_start_matches('?').into(), optional: name.starts_with('?') };
-    text.split_terminator('.').map(segment).collect()
-}
-
-fn read_template(mut text: &str) -> Template {
-    let mut template = Template { gaps: Vec::new(), tail: String::new(), bytes: text.len() };
-    while let Some(brace) = memchr::memchr2(b'{', b'}', text.as_bytes()) {
-        template.tail.push_str(&text[..brace]);
-        text = &text[brace..];
-        if text.starts_with("{{") || text.starts_with("}}") {
-            template.tail.push_str(&text[..1]);
-            text = &text[2..];
-        } else {
-            let (path, rest) = text[1..].split_once('}').unwrap_or_default();
-            template.gaps.push((std::mem::take(&mut template.tail), read_path(path)));
-            text = rest;
+    fn key(&self, name: &str) -> Key {
+        let (key, mut names) = (Key::from(name), self.names.borrow_mut());
+        if names.len() < MAX_ENTRIES && !names.contains(&key) {
+            names.insert(key.clone());
         }
+        names.get(&key).cloned().unwrap_or(key)
     }
-    template.tail.push_str(text);
-    template
+
+    fn read_path(&self, text: &str) -> Rc<[Segment]> {
+        let segment =
+            |name: &str| Segment { key: self.key(name.trim_start_matches('?')), optional: name.starts_with('?') };
+        text.split_terminator('.').map(segment).collect()
+    }
+
+    fn read_template(&self, mut text: &str) -> Template {
+        let mut template = Template { gaps: Vec::new(), tail: String::new(), bytes: text.len() };
+        while let Some(brace) = memchr::memchr2(b'{', b'}', text.as_bytes()) {
+            template.tail.push_str(&text[..brace]);
+            text = &text[brace..];
+            if text.starts_with("{{") || text.starts_with("}}") {
+                template.tail.push_str(&text[..1]);
+                text = &text[2..];
+            } else {
+                let (path, rest) = text[1..].split_once('}').unwrap_or_default();
+                template.gaps.push((std::mem::take(&mut template.tail), self.read_path(path)));
+                text = rest;
+            }
+        }
+        template.tail.push_str(text);
+        template
+    }
 }
 
 impl From<serde_json::Value> for Tree {

@@ -20,7 +20,12 @@ const FUNCTION: &str = "\n// function ";
 pub fn string_literal(text: &str) -> String {
     let mut literal = String::with_capacity(text.len() + 2);
     literal.push('"');
-    for character in text.chars() {
+    // Most text needs no escape, and is copied in runs.
+    let is_plain = |character: char| matches!(character, ' '..='~') && character != '"' && character != '\\';
+    for run in text.split_inclusive(|character| !is_plain(character)) {
+        let mut plain = run.chars();
+        let Some(character) = plain.next_back() else { continue };
+        literal.push_str(plain.as_str());
         match character {
             '"' => literal.push_str("\\\""),
             '\\' => literal.push_str("\\\\"),
