@@ -31,17 +31,18 @@ pub static PROTOTYPE: Builtin = Builtin {
 
 /// `Function` or one of its kin, which would compile a string (J3).
 pub const fn compiler(name: &'static str, members: &'static [Member]) -> Builtin {
-    class(name, 1, |cx, _, _| refuse_to_compile(cx), |cx, _, _| refuse_to_compile(cx), members)
+    class(name, 1, |cx, _, args| refuse_to_compile(cx, args), |cx, args, _| refuse_to_compile(cx, args), members)
 }
 
 pub fn eval(cx: &Cx, _: &Value, args: &[Value]) -> Result<Value> {
     match args.at(0) {
-        Value::String(_) => refuse_to_compile(cx),
+        Value::String(_) => refuse_to_compile(cx, &[]),
         other => Ok(other.clone()),
     }
 }
 
-fn refuse_to_compile(cx: &Cx) -> Result<Value> {
+fn refuse_to_compile(cx: &Cx, parts: &[Value]) -> Result<Value> {
+    parts.iter().try_for_each(|part| part.to_js_string(cx).map(drop))?;
     Err(cx.error(ErrorKind::Eval, "Code generation from strings disallowed for this context"))
 }
 

@@ -1,5 +1,6 @@
 //! `Object`.
 
+use super::array::Output;
 use super::collections::{for_each_entry, group_by};
 use super::iterator::View;
 use super::table::class;
@@ -100,8 +101,13 @@ fn create(cx: &Cx, _: &Value, args: &[Value]) -> Result<Value> {
             return Err(cx.type_error(format!("Object prototype may only be an Object or null: {shown}")));
         }
     };
-    if !args.at(1).is_undefined() && !args.at(1).to_object(cx)?.own_keys(cx)?.is_empty() {
-        return Err(cx.unsupported("Object.create with property descriptors"));
+    if !args.at(1).is_undefined() {
+        let descriptors = args.at(1).to_object(cx)?;
+        for key in descriptors.own_keys(cx)? {
+            if descriptors.get_enumerable(cx, &key)?.is_some() {
+                return Err(cx.unsupported("Object.create with property descriptors"));
+            }
+        }
     }
     Ok(Object::with_prototype(cx, prototype, Kind::Ordinary).into())
 }
@@ -120,13 +126,15 @@ fn own_keys(cx: &Cx, value: &Value, keep: fn(&Key) -> bool) -> Result<Value> {
 }
 
 fn list(cx: &Cx, value: &Value, view: View) -> Result<Value> {
-    let (object, items) = (value.to_object(cx)?, Object::empty_array(cx));
-    for key in object.enumerable_keys(cx)? {
+    let object = value.to_object(cx)?;
+    let keys = object.enumerable_keys(cx)?;
+    let mut items = Output::plain(cx, keys.len() as u64)?;
+    for key in keys {
         if let Some(value) = object.get_enumerable(cx, &key)? {
             items.push(cx, view.item(cx, key.into(), value))?;
         }
     }
-    Ok(items.into())
+    items.finish(cx)
 }
 
 fn from_entries(cx: &Cx, _: &Value, args: &[Value]) -> Result<Value> {

@@ -13,7 +13,7 @@ mod timsort;
 
 use std::cell::Cell;
 
-pub use access::ArrayLike;
+pub use access::{ArrayLike, Output};
 
 use super::iterator::{self, View};
 use super::object;

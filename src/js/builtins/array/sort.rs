@@ -9,6 +9,9 @@ const BYTES_PER_ELEMENT: usize = 2 * size_of::<Value>();
 
 pub fn sort(cx: &Cx, this: &Value, args: &[Value]) -> Result<Value> {
     let (comparator, array) = (comparator(cx, args)?, ArrayLike::new(cx, this)?);
+    if array.length < 2 {
+        return Ok(array.object.into());
+    }
     let mut values = sorted(cx, array.length, comparator, |index| array.element(cx, index))?.into_iter();
     let stored = array.object.edit_elements(|elements| {
         (elements.len() as u64 == array.length).then(|| elements.iter_mut().for_each(|slot| *slot = values.next()))

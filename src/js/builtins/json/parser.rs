@@ -112,18 +112,20 @@ impl<'a> Parser<'a> {
         self.at += 1;
         let start = self.entries.len();
         if !self.eat_token(b'}') {
-            self.entry("Expected property name or '}'")?;
+            self.entry(true)?;
             while self.eat_token(b',') {
-                self.entry("Expected double-quoted property name")?;
+                self.entry(false)?;
             }
             self.expect(b'}', "Expected ',' or '}' after property value")?;
         }
         Ok(Object::from_entries(self.cx, self.entries.drain(start..)).into())
     }
 
-    fn entry(&mut self, if_no_key: &str) -> Result<()> {
+    fn entry(&mut self, is_first: bool) -> Result<()> {
         if self.next_token() != Some(b'"') {
-            return Err(self.error(if_no_key));
+            let problem =
+                if is_first { "Expected property name or '}'" } else { "Expected double-quoted property name" };
+            return Err(self.error(problem));
         }
         let key = match self.plain_string() {
             Some(name) if let Some(known) = self.keys.get(name) => known.clone(),
@@ -131,7 +133,9 @@ impl<'a> Parser<'a> {
             Some(name) => name.into(),
             None => self.escaped_string()?.into(),
         };
-        self.expect(b':', "Expected ':' after property name")?;
+        if !self.eat_token(b':') {
+            return Err(if is_first { self.error("Expected ':' after property name") } else { self.unexpected() });
+        }
         let value = self.value()?;
         self.entries.push((key, value));
         Ok(())
@@ -216,8 +220,10 @@ impl<'a> Parser<'a> {
             Some(b't') => "\t",
             Some(b'b') => "\x08",
             Some(b'f') => "\x0C",
-            Some(_) => return Err(self.error("Bad escaped character")),
-            None => return Err(self.unexpected()),
+            _ if self.text[self.at..].starts_with(|character| character <= '\u{FF}') => {
+                return Err(self.error("Bad escaped character"));
+            }
+            _ => return Err(self.unexpected()),
         };
         self.at += 1;
         string.push_str(meaning)

@@ -6,9 +6,13 @@ use super::plain_prefix;
 use super::walk::{Container, Sink};
 use crate::js::{Cx, JsString, Key, Result, StringBuilder};
 
+/// Most pieces are a few bytes long, so they are counted against the limits in batches of this size.
+const BATCH: usize = 2048;
+
 pub struct TextSink<'a> {
     cx: &'a Cx,
     text: StringBuilder<'a>,
+    batch: String,
     gap: Option<JsString>,
     /// A line end and its indentation, for each depth that was reached so far.
     line_breaks: Vec<JsString>,
@@ -19,11 +23,29 @@ pub struct TextSink<'a> {
 
 impl<'a> TextSink<'a> {
     pub fn new(cx: &'a Cx, gap: Option<JsString>) -> Self {
-        Self { cx, text: StringBuilder::with_capacity(cx, 128), gap, line_breaks: Vec::new(), depth: 0, is_empty: true }
+        let (text, batch) = (StringBuilder::new(cx), String::with_capacity(BATCH));
+        Self { cx, text, batch, gap, line_breaks: Vec::new(), depth: 0, is_empty: true }
     }
 
-    pub fn finish(self) -> Result<JsString> {
+    pub fn finish(mut self) -> Result<JsString> {
+        self.flush()?;
         self.text.finish()
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.text.push_str(&self.batch)?;
+        self.batch.clear();
+        Ok(())
+    }
+
+    #[inline]
+    fn write(&mut self, piece: &str) -> Result<()> {
+        if self.batch.len() + piece.len() > BATCH {
+            self.flush()?;
+            return self.text.push_str(piece);
+        }
+        self.batch.push_str(piece);
+        Ok(())
     }
 
     fn break_line(&mut self) -> Result<()> {
@@ -32,13 +54,17 @@ impl<'a> TextSink<'a> {
             let deeper = self.line_breaks.last().map_or_else(|| Ok("\n".into()), |outer| outer.concat(self.cx, gap))?;
             self.line_breaks.push(deeper);
         }
-        self.text.push(&self.line_breaks[self.depth])
+        let line_break = self.line_breaks[self.depth].clone();
+        match line_break.as_str() {
+            Some(piece) => self.write(piece),
+            None => self.flush().and_then(|()| self.text.push(&line_break)),
+        }
     }
 
     fn escaped(&mut self, mut rest: &str) -> Result<()> {
         loop {
             let (plain, special) = rest.split_at(plain_prefix(rest.as_bytes()));
-            self.text.push_str(plain)?;
+            self.write(plain)?;
             let Some(byte) = special.bytes().next() else { return Ok(()) };
             self.escape(byte.into())?;
             rest = &special[1..];
@@ -46,7 +72,7 @@ impl<'a> TextSink<'a> {
     }
 
     fn escape(&mut self, unit: u16) -> Result<()> {
-        self.text.push_str(match u8::try_from(unit) {
+        self.write(match u8::try_from(unit) {
             Ok(b'"') => "\\\"",
             Ok(b'\\') => "\\\\",
             Ok(b'\n') => "\\n",
@@ -54,29 +80,29 @@ impl<'a> TextSink<'a> {
             Ok(b'\t') => "\\t",
             Ok(0x08) => "\\b",
             Ok(0x0C) => "\\f",
-            _ => return self.text.push_str(&format_compact!("\\u{unit:04x}")),
+            _ => return self.write(&format_compact!("\\u{unit:04x}")),
         })
     }
 }
 
 impl Sink for TextSink<'_> {
     fn null(&mut self) -> Result<()> {
-        self.text.push_str("null")
+        self.write("null")
     }
 
     fn bool(&mut self, value: bool) -> Result<()> {
-        self.text.push_str(if value { "true" } else { "false" })
+        self.write(if value { "true" } else { "false" })
     }
 
     fn number(&mut self, value: f64) -> Result<()> {
         match value as i32 {
-            whole if f64::from(whole) == value => self.text.push_str(&whole.to_compact_string()),
-            _ => self.text.push_str(ryu_js::Buffer::new().format_finite(value)),
+            whole if f64::from(whole) == value => self.write(&whole.to_compact_string()),
+            _ => self.write(ryu_js::Buffer::new().format_finite(value)),
         }
     }
 
     fn string(&mut self, value: &JsString) -> Result<()> {
-        self.text.push_str("\"")?;
+        self.write("\"")?;
         match value.as_str() {
             Some(text) => self.escaped(text)?,
             None => char::decode_utf16(value.units().iter().copied()).try_for_each(|decoded| match decoded {
@@ -84,13 +110,13 @@ impl Sink for TextSink<'_> {
                 Err(lone) => self.escape(lone.unpaired_surrogate()),
             })?,
         }
-        self.text.push_str("\"")
+        self.write("\"")
     }
 
     fn open(&mut self, container: Container) -> Result<()> {
         self.depth += 1;
         self.is_empty = true;
-        self.text.push_str(match container {
+        self.write(match container {
             Container::Array => "[",
             Container::Object => "{",
         })
@@ -98,15 +124,15 @@ impl Sink for TextSink<'_> {
 
     fn item(&mut self, key: Option<&Key>) -> Result<()> {
         if !std::mem::take(&mut self.is_empty) {
-            self.text.push_str(",")?;
+            self.write(",")?;
         }
         self.break_line()?;
         match key {
             None => return Ok(()),
             Some(Key::Name(name)) => self.string(name)?,
-            Some(index) => self.text.push_str(&format_compact!("\"{index}\""))?,
+            Some(index) => self.write(&format_compact!("\"{index}\""))?,
         }
-        self.text.push_str(if self.gap.is_some() { ": " } else { ":" })
+        self.write(if self.gap.is_some() { ": " } else { ":" })
     }
 
     fn close(&mut self, container: Container) -> Result<()> {
@@ -114,7 +140,7 @@ impl Sink for TextSink<'_> {
         if !std::mem::take(&mut self.is_empty) {
             self.break_line()?;
         }
-        self.text.push_str(match container {
+        self.write(match container {
             Container::Array => "]",
             Container::Object => "}",
         })
