@@ -1,0 +1,60 @@
+//! Which scripts are explored, and which case files are run.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use rhaiflow::diagnostic::printable;
+
+use crate::cli::check::files;
+use crate::cli::exit::UsageError;
+
+const CASE_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+
+#[derive(Default)]
+pub struct Targets {
+    pub scripts: IndexSet<PathBuf>,
+    pub case_files: IndexSet<PathBuf>,
+}
+
+pub fn shown(path: &Path) -> String {
+    printable(&path.display().to_string()).into_owned()
+}
+
+fn may_hold_cases(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| CASE_EXTENSIONS.iter().any(|known| extension == *known))
+}
+
+/// Other tools name their JSON fixtures like ours, so in a folder those count only beside a script.
+fn is_named_as_test(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.ends_with(".test.yaml") || name.ends_with(".test.yml")
+}
+
+impl Targets {
+    pub fn of_case_file(path: PathBuf) -> Self {
+        Self { case_files: [path].into(), ..Self::default() }
+    }
+
+    pub fn find(paths: &[PathBuf]) -> Result<Self, UsageError> {
+        let (case_files, others): (Vec<_>, Vec<_>) =
+            paths.iter().cloned().partition(|it| may_hold_cases(it) && !it.is_dir());
+        let mut targets = Self { case_files: case_files.into_iter().collect(), ..Self::default() };
+        if paths.is_empty() || !others.is_empty() {
+            for input in files::collect(&others, Path::new("-"))? {
+                if input.is_certain || input.read().is_ok_and(|source| files::is_workflow(&source)) {
+                    let beside =
+                        CASE_EXTENSIONS.map(|extension| input.path.with_extension(format!("test.{extension}")));
+                    targets.case_files.extend(beside.into_iter().filter(|path| path.is_file()));
+                    targets.scripts.insert(input.path);
+                }
+            }
+        }
+        for folder in others.iter().filter(|path| path.is_dir()) {
+            targets.case_files.extend(files::files_in(folder)?.into_iter().filter(|path| is_named_as_test(path)));
+        }
+        if targets.scripts.is_empty() && targets.case_files.is_empty() {
+            return Err(files::none_found(paths));
+        }
+        Ok(targets)
+    }
+}

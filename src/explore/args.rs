@@ -1,0 +1,194 @@
+//! Makes up `args` from how a script uses them, and lets the script say which it likes.
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::clues::Clues;
+use super::scenario::Scenario;
+use super::stage::{Stage, USUAL_EFFORT};
+use super::symptom::Key;
+
+const MAX_EXAMPLES: usize = 6;
+
+/// What a script does with `args`, or with a part of them.
+#[derive(Clone, Default)]
+pub struct Usage {
+    pub fields: IndexMap<String, Usage>,
+    pub item: Option<Box<Usage>>,
+    pub signs: Vec<Sign>,
+    /// Values that it is compared with, or that it falls back to.
+    pub examples: Vec<Value>,
+}
+
+/// Evidence of a type, from the strongest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sign {
+    List,
+    Text,
+    Number,
+    Boolean,
+    Object,
+    /// Something that both lists and texts have, such as `length`.
+    Sequence,
+    Printed,
+    Tested,
+}
+
+impl Sign {
+    pub fn of(value: &Value) -> Option<Self> {
+        Some(match value {
+            Value::Null => return None,
+            Value::Bool(_) => Self::Boolean,
+            Value::Number(_) => Self::Number,
+            Value::String(_) => Self::Text,
+            Value::Array(_) => Self::List,
+            Value::Object(_) => Self::Object,
+        })
+    }
+}
+
+/// A value for the place at a pointer, or its absence.
+type Edit = (Vec<String>, Option<Value>);
+
+impl Usage {
+    /// The types that it may have, the likeliest first.
+    fn types(&self, name: &str) -> Vec<Sign> {
+        let mut signs = self.signs.clone();
+        signs.extend(self.examples.iter().filter_map(Sign::of));
+        signs.sort();
+        let is_plural = name.ends_with('s') && !name.ends_with("ss") && !name.ends_with("us");
+        let is_sure = signs.first().is_some_and(|&sign| sign < Sign::Sequence);
+        let guesses = match signs.first() {
+            _ if is_sure => &[][..],
+            Some(Sign::Sequence) if is_plural => &[Sign::List, Sign::Text],
+            Some(Sign::Sequence) => &[Sign::Text, Sign::List],
+            Some(Sign::Printed) => &[Sign::Text],
+            Some(_) if !is_plural => &[Sign::Text, Sign::Boolean],
+            _ if is_plural => &[Sign::List, Sign::Text, Sign::Number],
+            _ => &[Sign::Text, Sign::Number, Sign::List],
+        };
+        let mut types = Vec::from_iter((!self.fields.is_empty()).then_some(Sign::Object));
+        for &sign in signs.iter().filter(|&&sign| sign < Sign::Sequence).chain(guesses) {
+            types.extend((!types.contains(&sign)).then_some(sign));
+        }
+        types
+    }
+
+    fn example(&self, name: &str, number: usize) -> Value {
+        self.example_of(self.types(name)[0], name, number)
+    }
+
+    /// `number` tells the items of a list apart.
+    fn example_of(&self, sign: Sign, name: &str, number: usize) -> Value {
+        let is_useful = |value: &&Value| Sign::of(value) == Some(sign) && **value != "" && value.as_f64() != Some(0.0);
+        let known = self.examples.iter().find(is_useful).cloned();
+        match sign {
+            Sign::Object => self.fields.iter().map(|(name, it)| (name.clone(), it.example(name, number))).collect(),
+            Sign::List => {
+                let (item, name) = (self.item.as_deref().cloned().unwrap_or_default(), name.trim_end_matches('s'));
+                json!([item.example(name, 1), item.example(name, 2)])
+            }
+            Sign::Number => known.filter(|_| number == 1).unwrap_or((number + 1).into()),
+            Sign::Boolean => false.into(),
+            _ => known.filter(|_| number == 1).unwrap_or_else(|| format!("{name}-{number}").into()),
+        }
+    }
+
+    fn alternatives(&self, name: &str) -> impl Iterator<Item = Value> {
+        let types = self.types(name);
+        let yes = types.contains(&Sign::Boolean).then_some(true.into());
+        let examples = self.examples.iter().filter(|value| !value.is_null()).take(MAX_EXAMPLES).cloned();
+        types.into_iter().map(move |sign| self.example_of(sign, name, 1)).chain(yes).chain(examples)
+    }
+
+    fn edits(&self, path: &[String], edits: &mut Vec<Edit>) {
+        let item = self.item.as_deref().map(|item| ("*", item));
+        for (name, usage) in self.fields.iter().map(|(name, usage)| (name.as_str(), usage)).chain(item) {
+            let path = [path, &[name.to_owned()]].concat();
+            let is_optional = name != "*" && (usage.signs.contains(&Sign::Tested) || !usage.examples.is_empty());
+            let values = usage.alternatives(if name == "*" { "item" } else { name }).map(Some);
+            edits.extend(is_optional.then_some(None).into_iter().chain(values).map(|value| (path.clone(), value)));
+            usage.edits(&path, edits);
+        }
+    }
+}
+
+fn apply(target: &mut Value, path: &[String], value: Option<&Value>) {
+    match (target, path, value) {
+        (target, [], Some(value)) => target.clone_from(value),
+        (Value::Array(items), [step, rest @ ..], _) if step == "*" => {
+            items.iter_mut().for_each(|item| apply(item, rest, value));
+        }
+        (Value::Object(fields), [name], None) => drop(fields.shift_remove(name)),
+        (Value::Object(fields), [name], Some(value)) if name != "*" => drop(fields.insert(name.clone(), value.clone())),
+        (Value::Object(fields), [name, rest @ ..], _) => {
+            fields.get_mut(name).into_iter().for_each(|field| apply(field, rest, value));
+        }
+        _ => {}
+    }
+}
+
+/// Some args, and how a plain run with them went.
+struct Tried {
+    args: Option<Value>,
+    roles: usize,
+    branches: usize,
+    symptoms: Vec<Key>,
+}
+
+impl Tried {
+    /// Args that break something new are more likely to be wrong than to have found a fault.
+    fn is_as_sound_as(&self, other: &Self) -> bool {
+        self.symptoms.iter().all(|symptom| other.symptoms.contains(symptom))
+    }
+
+    fn beats(&self, best: &Self) -> bool {
+        let faults = |tried: &Self| std::cmp::Reverse(tried.symptoms.len());
+        match (self.roles, best.roles) {
+            (0, 0) => (faults(self), self.branches) > (faults(best), best.branches),
+            (_, 0) => true,
+            (0, _) => false,
+            _ => self.is_as_sound_as(best) && (faults(self), self.roles) > (faults(best), best.roles),
+        }
+    }
+}
+
+/// The args to explore with, the best first. Each part is varied in turn, and a change that gets further is kept.
+pub fn choose(stage: &mut Stage, clues: &Clues, budget: Option<u64>, most_runs: usize) -> Vec<Option<Value>> {
+    let Some(usage) = &clues.args else { return vec![None] };
+    let most_effort = stage.effort + most_runs * USUAL_EFFORT;
+    let mut tried: Vec<Tried> = Vec::new();
+    let mut best = 0;
+    let mut consider = |args: Option<Value>, tried: &mut Vec<Tried>, best: &mut usize| {
+        if !tried.is_empty() && stage.effort >= most_effort || tried.iter().any(|known| known.args == args) {
+            return;
+        }
+        let trial = stage.perform(&Scenario { args: args.clone().map(Into::into), budget, tweaks: Vec::new() });
+        let symptoms = trial.symptoms.iter().map(|symptom| symptom.key()).collect();
+        tried.push(Tried { args, roles: trial.roles().count(), branches: trial.branches().count(), symptoms });
+        if tried[tried.len() - 1].beats(&tried[*best]) {
+            *best = tried.len() - 1;
+        }
+    };
+
+    let roots: Vec<Option<Value>> = usage.alternatives("input").map(Some).collect();
+    std::iter::once(None).chain(roots.clone()).for_each(|args| consider(args, &mut tried, &mut best));
+    let mut edits = Vec::new();
+    usage.edits(&[], &mut edits);
+    // One check that is passed may bring on another, about a part that was varied before.
+    for _ in 0..3 {
+        let before = best;
+        for (path, value) in &edits {
+            let start = tried[best].args.clone().filter(|args| args.is_object() || args.is_array());
+            let Some(mut args) = start.or_else(|| roots[0].clone()) else { continue };
+            apply(&mut args, path, value.as_ref());
+            consider(Some(args), &mut tried, &mut best);
+        }
+        if best == before {
+            break;
+        }
+    }
+    let best = tried.remove(best);
+    let others = tried.into_iter().filter(|other| other.roles > 0 && other.is_as_sound_as(&best));
+    [best.args.clone()].into_iter().chain(others.map(|other| other.args)).collect()
+}
