@@ -8,6 +8,8 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
+#[cfg(unix)]
+use rustix::process::{Pid, Signal, getpgid, kill_process_group, test_kill_process_group};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::mpsc;
@@ -91,9 +93,13 @@ impl Child {
     pub(super) async fn stop(&mut self) {
         #[cfg(unix)]
         if let Some(process) = &self.process {
-            let _strays = Strays::of(process.id());
-            drop(process.signal(rustix::process::Signal::TERM.as_raw()));
-            drop(timeout(GRACE, self.exited()).await);
+            let strays = Strays::of(process.id());
+            drop(process.signal(Signal::TERM.as_raw()));
+            let all_ended = async {
+                self.exited().await;
+                strays.terminate().await;
+            };
+            drop(timeout(GRACE, all_ended).await);
         }
         self.kill();
     }
@@ -124,7 +130,7 @@ impl Drop for Child {
 /// The process groups of a program's descendants, which are killed when this is dropped. Agents put each shell
 /// command in a group of its own. Only Linux tells who they are.
 #[cfg(unix)]
-struct Strays(Vec<rustix::process::Pid>);
+struct Strays(Vec<Pid>);
 
 #[cfg(unix)]
 impl Strays {
@@ -134,23 +140,37 @@ impl Strays {
             for thread in std::fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten() {
                 let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
                 for child in children.split_whitespace().filter_map(|child| child.parse().ok()) {
-                    let pid = rustix::process::Pid::from_raw(child);
-                    groups.extend(pid.and_then(|pid| rustix::process::getpgid(Some(pid)).ok()));
+                    let pid = Pid::from_raw(child);
+                    groups.extend(pid.and_then(|pid| getpgid(Some(pid)).ok()));
                     unvisited.push(child);
                 }
             }
         }
+        groups.sort_by_key(|group| group.as_raw_nonzero());
+        groups.dedup();
         Self(groups)
+    }
+
+    fn signal(&self, signal: Signal) {
+        for &group in &self.0 {
+            // Most have ended by now.
+            let _ = kill_process_group(group, signal);
+        }
+    }
+
+    /// Gives them the chance to clean up, as a sandbox must.
+    async fn terminate(&self) {
+        self.signal(Signal::TERM);
+        while self.0.iter().any(|&group| test_kill_process_group(group).is_ok()) {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
     }
 }
 
 #[cfg(unix)]
 impl Drop for Strays {
     fn drop(&mut self) {
-        for &group in &self.0 {
-            // Most have ended by now.
-            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-        }
+        self.signal(Signal::KILL);
     }
 }
 

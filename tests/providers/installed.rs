@@ -38,7 +38,7 @@ fn codex(server: &Server) -> Project {
     let mut project = Project::with("codex", &settings);
     let provider = format!(
         "model_provider = 'mock'\n[model_providers.mock]\nname = 'mock'\nbase_url = '{}/v1'\nenv_key = 'OPENAI_API_KEY'
-        request_max_retries = 0\nstream_max_retries = 0",
+        request_max_retries = 0\nstream_max_retries = 0\n[sandbox_workspace_write]\nexclude_slash_tmp = true",
         server.url
     );
     project.write(project.home().join(".codex/config.toml"), &provider);

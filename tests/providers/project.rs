@@ -88,7 +88,8 @@ impl Project {
         std::fs::create_dir_all(self.home()).unwrap();
         let mut command = Command::new(program);
         command.args(args).current_dir(&self.folder).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command.env_clear().env("HOME", self.home()).env("PATH", "/usr/bin:/bin").envs(self.env.clone());
+        command.env_clear().env("HOME", self.home()).env("TMPDIR", self.home()).env("PATH", "/usr/bin:/bin");
+        command.envs(self.env.clone());
         command
     }
 
