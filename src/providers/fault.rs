@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// A provider that asks for a longer pause has in effect closed for now.
+pub(super) const LONGEST_RETRY_AFTER: Duration = Duration::from_mins(15);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Severity {
     /// The provider has too much to do. Every agent should wait.

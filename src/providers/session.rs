@@ -7,16 +7,13 @@ use tokio::time::sleep;
 
 use super::Provider;
 use super::engine::{Agent, Link};
-use super::fault::{Fault, Severity};
+use super::fault::{Fault, LONGEST_RETRY_AFTER, Severity};
 use super::worktree::Isolation;
 use crate::backend::{AgentRequest, Answer, BoxFuture, Conversation, Feedback, Progress, Rejection, Reporter, Turn};
 
 const RETRIES: u32 = 6;
 const FIRST_PAUSE_MS: u64 = 500;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
-
-/// A provider that asks for a longer pause has in effect closed for now.
-const LONGEST_RETRY_AFTER: Duration = Duration::from_mins(15);
 
 pub(super) struct Session<'a> {
     provider: &'a Provider,

@@ -104,7 +104,8 @@ fn llama_cpp_is_reminded_with_a_format() {
 fn a_schema_is_sent_in_a_form_that_the_api_takes() {
     let server = Server::replying([submit(json!({ "a": null }))]);
     let schema = "{ type: 'object', anyOf: [{ required: ['a'] }],
-        properties: { a: { type: 'string', nullable: true }, nullable: { type: 'array', items: [{ type: 'string' }] } } }";
+        properties: { a: { type: 'string', nullable: true },
+            nullable: { type: 'array', items: [{ type: 'string' }] } } }";
     let run = Project::with_api("anthropic", &server, "tools = []")
         .run(&format!("return agent('a', {{ schema: {schema} }})"));
     assert_eq!(run.result(), &json!({ "a": null }));

@@ -83,6 +83,8 @@ fn an_api_error_is_no_answer_although_it_is_called_a_success() {
     let [message, result] = api_error("rate_limit", Some(429));
     let over_plan = json!({ "type": "rate_limit_event", "rate_limit_info": { "status": "rejected" } });
     project(&[&[over_plan, message, result]]).run(ONE).suspended_with("rate_limit");
+    let long_pause = json!({ "type": "system", "subtype": "api_retry", "retry_delay_ms": 3_600_000 });
+    project(&[&[long_pause]]).run(ONE).suspended_with("asked to wait 60 minutes");
 }
 
 #[test]

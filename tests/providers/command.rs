@@ -33,7 +33,8 @@ fn a_program_gets_one_request_and_streams_its_work() {
 fn a_further_turn_carries_the_history() {
     let project = project(
         r#"cat > ~/request
-        if grep -q feedback ~/request; then echo '{"type":"result","value":{"n":1}}'; else echo '{"type":"result","value":{}}'; fi"#,
+        if grep -q feedback ~/request; then echo '{"type":"result","value":{"n":1}}'
+        else echo '{"type":"result","value":{}}'; fi"#,
     );
     assert_eq!(project.run("return agent('a', { schema: COUNT })").result(), &json!({ "n": 1 }));
     let request: Value = serde_json::from_str(&project.note("request")).unwrap();
@@ -66,7 +67,8 @@ fn a_program_that_misbehaves_is_explained() {
 #[test]
 fn full_pipes_do_not_block() {
     let project = project(
-        r#"yes | head -c 300000 >&2; head -c 300000 /dev/zero; echo; echo "{\"type\":\"result\",\"text\":\"$(wc -c)\"}""#,
+        r#"yes | head -c 300000 >&2; head -c 300000 /dev/zero; echo
+        echo "{\"type\":\"result\",\"text\":\"$(wc -c)\"}""#,
     );
     assert_eq!(project.run("return Number(await agent('x'.repeat(300000))) > 300000").result(), true);
 }

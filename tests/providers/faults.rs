@@ -97,7 +97,8 @@ fn retry_after_holds_back_an_agent_that_was_not_turned_away() {
 
 #[test]
 fn what_only_a_person_can_mend_suspends_the_run() {
-    let spend_cap = r#"{"error":{"type":"rate_limit_error","message":"cap","details":{"error_code":"enforced_spend_limit_reached"}}}"#;
+    let spend_cap = r#"{"error":{"type":"rate_limit_error","message":"cap",
+        "details":{"error_code":"enforced_spend_limit_reached"}}}"#;
     let cases = [
         (error(401, "authentication_error", "bad key"), "check ANTHROPIC_API_KEY"),
         (error(402, "billing_error", "pay"), "pay"),

@@ -159,7 +159,8 @@ fn messages(reply: &Reply, id: &str) -> Vec<Value> {
         _ => (json!({ "type": "text", "text": "" }), "text_delta", "text", "end_turn"),
     };
     let usage = json!({ "input_tokens": 100, "cache_read_input_tokens": 30, "output_tokens": 1 });
-    let message = json!({ "id": id, "type": "message", "role": "assistant", "model": "claude-sonnet-5-6", "content": [], "usage": usage });
+    let message = json!({ "id": id, "type": "message", "role": "assistant", "model": "claude-sonnet-5-6",
+        "content": [], "usage": usage });
     let delta = |piece| json!({ "type": "content_block_delta", "index": 0, "delta": { "type": kind, field: piece } });
     let [first, second] = halves(reply).map(delta);
     vec![
@@ -185,7 +186,7 @@ fn chat_completions(reply: &Reply, id: &str) -> Vec<Value> {
         Reply::End(_, finish) => (json!({ "content": first }), json!({ "content": second }), *finish),
         _ => (json!({ "content": first }), json!({ "content": second }), "stop"),
     };
-    let chunk = |delta, finish: Option<&str>| json!({ "choices": [{ "delta": delta, "finish_reason": finish }], "usage": null });
+    let chunk = |delta, finish: Option<&str>| json!({ "choices": [{ "delta": delta, "finish_reason": finish }] });
     let usage =
         json!({ "prompt_tokens": 130, "completion_tokens": 10, "prompt_tokens_details": { "cached_tokens": 30 } });
     vec![

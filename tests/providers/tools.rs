@@ -91,10 +91,13 @@ echo $$ >> "$HOME/started"
 while read -r line; do
   id=$(echo "$line" | sed -n 's/.*"id":\([0-9]*\).*/\1/p')
   case $line in
-    *'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}' ;;
-    *tools/list*) result='{"tools":[{"name":"look.up","inputSchema":{"type":"object"},"annotations":{"readOnlyHint":true}},
+    *'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},
+      "serverInfo":{"name":"s","version":"1"}}' ;;
+    *tools/list*) result='{"tools":[{"name":"look.up","inputSchema":{"type":"object"},
+      "annotations":{"readOnlyHint":true}},
       {"name":"erase","inputSchema":{"type":"object"}}]}' ;;
-    *tools/call*look.up*) result='{"content":[{"type":"text","text":"found for '$WHO' with key '${ANTHROPIC_API_KEY:-none}'"}]}' ;;
+    *tools/call*look.up*) result='{"content":[{"type":"text",
+      "text":"found for '$WHO' with key '${ANTHROPIC_API_KEY:-none}'"}]}' ;;
     *) continue ;;
   esac
   echo '{"jsonrpc":"2.0","id":'$id',"result":'$result'}'

@@ -57,7 +57,9 @@ impl Wire for Messages {
             "messages": prompt.messages,
         });
         if !prompt.tools.is_empty() {
-            let tool = |tool: &Tool| json!({ "name": tool.name, "description": tool.description, "input_schema": tool.schema });
+            let tool = |Tool { name, description, schema }: &Tool| -> Value {
+                json!({ "name": name, "description": description, "input_schema": schema })
+            };
             request["tools"] = prompt.tools.iter().map(tool).collect();
         }
         if let Some(effort) = prompt.effort {

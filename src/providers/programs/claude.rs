@@ -15,7 +15,7 @@ use crate::backend::{Answer, BoxFuture, Busy, Capabilities, Feedback, Progress, 
 use crate::providers::api::anthropic_usage;
 use crate::providers::definitions::Restrictions;
 use crate::providers::engine::{Agent, Engine, GO_ON, Link, SUBMIT, SUBMIT_BY_TOOL, Task};
-use crate::providers::fault::{Fault, Severity};
+use crate::providers::fault::{Fault, LONGEST_RETRY_AFTER, Severity};
 use crate::providers::lines::{Fields, parse_json};
 use crate::providers::process::{Dialogue, Program};
 use crate::providers::{Cache, Host, Settings};
@@ -140,7 +140,7 @@ impl Process<'_> {
             match event["type"].text() {
                 "stream_event" => self.seen.stream_event(&event["event"], link),
                 "assistant" => self.seen.assistant(&event, link),
-                "system" => self.seen.system(&event, link).await,
+                "system" => self.seen.system(&event, link).await?,
                 "rate_limit_event" => self.seen.is_over_plan = event["rate_limit_info"]["status"] == "rejected",
                 "user" => {
                     if let Some(turned_down) = self.seen.tool_results(&event, link) {
@@ -226,7 +226,7 @@ impl Seen {
         turned_down
     }
 
-    async fn system(&mut self, event: &Value, link: &Link) {
+    async fn system(&mut self, event: &Value, link: &Link) -> Result<(), Fault> {
         match event["subtype"].text() {
             "status" if event["status"] == "compacting" => self.compacting = Some(link.reporter.busy("compacting")),
             "status" | "compact_boundary" => self.compacting = None,
@@ -236,7 +236,10 @@ impl Seen {
             }
             "model_fallback" => link.reporter.notice(event["content"].text()),
             "api_retry" => {
-                let pause = Duration::from_millis(event["retry_delay_ms"].count()).min(Duration::from_hours(24));
+                let pause = Duration::from_millis(event["retry_delay_ms"].count());
+                if pause > LONGEST_RETRY_AFTER {
+                    return Err(Fault { retry_after: Some(pause), ..Fault::passing(event["error"].text()) });
+                }
                 if matches!(event["error_status"].count(), 429 | 503 | 529) {
                     link.turned_away(pause);
                     self.retry_after = Some(pause);
@@ -246,6 +249,7 @@ impl Seen {
             }
             _ => {}
         }
+        Ok(())
     }
 
     /// The totals of a `result` cover the whole process, with the requests that it makes on the side.
