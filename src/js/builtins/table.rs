@@ -53,6 +53,9 @@ pub fn wrapped(value: &Value) -> Option<Value> {
 ///
 /// No script can reach `Symbol.species`, so a class has it exactly if it descends from `base`.
 pub fn species(cx: &Cx, object: &Object, base: &'static Builtin) -> Result<Option<Object>> {
+    if object.is_untouched() {
+        return Ok(None);
+    }
     let base = base.object();
     match object.get(cx, "constructor")? {
         Value::Undefined => Ok(None),
