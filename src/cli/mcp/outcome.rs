@@ -1,0 +1,60 @@
+//! What the model is told when a run ends (clause H2). It is bounded, since it goes into the model's context.
+
+use std::path::PathBuf;
+
+use rhaiflow::Report;
+use rhaiflow::journal::store::StoreError;
+use rhaiflow::runtime::{Call, Outcome};
+use serde_json::{Value, json};
+
+use crate::cli::run::summary;
+
+const MAX_RESULT_BYTES: usize = 50_000;
+const MAX_LINE_BYTES: usize = 500;
+const MAX_FAILURES: usize = 50;
+
+pub fn shortened(text: &str) -> String {
+    cut(text, MAX_LINE_BYTES)
+}
+
+fn cut(text: &str, bytes: usize) -> String {
+    let end = text.floor_char_boundary(bytes);
+    if end < text.len() { format!("{}…", &text[..end]) } else { text.to_owned() }
+}
+
+pub fn of(name: &str, report: &Report, saved: Result<PathBuf, StoreError>) -> Value {
+    let count = |counts: fn(&Call) -> bool| report.calls.iter().filter(|call| counts(call)).count();
+    let agents = report.calls.iter().filter(|call| call.outcome.is_failure());
+    let agents = agents.map(|call| format!("{}: {}", call.label, call.reason.as_deref().unwrap_or("failed")));
+    let slots = report.incidents.iter().filter(|incident| incident.kind.is_lost_slot() && incident.agent.is_none());
+    let failures = agents.chain(slots.map(|incident| incident.message.clone()));
+    let mut outcome = json!({
+        "runId": report.run_id,
+        "status": report.status,
+        "summary": summary::headline(name, report),
+        "failures": failures.take(MAX_FAILURES).map(|failure| shortened(&failure)).collect::<Vec<_>>(),
+        "usage": {
+            "agentsStarted": count(|call| call.attempts > 0 && !call.cached),
+            "agentsReused": count(|call| call.cached),
+            "agentsDone": count(|call| call.outcome == Outcome::Ok),
+            "agentsFailed": count(|call| call.outcome.is_failure() && call.outcome != Outcome::Skipped),
+            "agentsSkipped": count(|call| call.outcome == Outcome::Skipped),
+            "tokens": report.usage,
+            "durationMs": report.duration_ms,
+        },
+    });
+    match saved {
+        Ok(path) => outcome["outputPath"] = json!(path.to_string_lossy()),
+        Err(error) => outcome["outputNotSaved"] = json!(error.to_string()),
+    }
+    if let Some(result) = &report.result {
+        match result.to_string() {
+            text if text.len() > MAX_RESULT_BYTES => outcome["resultStart"] = json!(cut(&text, MAX_RESULT_BYTES)),
+            _ => outcome["result"] = result.clone(),
+        }
+    }
+    if let Some(error) = &report.error {
+        outcome["error"] = json!(cut(&error.stack, MAX_RESULT_BYTES));
+    }
+    outcome
+}
