@@ -197,12 +197,13 @@ impl Iter {
         if !self.adapted {
             return result;
         }
-        let result = result.map(|result| match (result, name) {
-            (Some(result), _) => Ok(result),
-            (None, "return") => Ok(Object::iterator_result(cx, args.first().cloned().unwrap_or_default(), true)),
-            (None, _) => Err(Throw::Value(args.first().cloned().unwrap_or_default())),
-        });
-        await_value_of(cx, result.flatten()).map(|promise| Some(promise.into()))
+        let sent = || args.first().cloned().unwrap_or_default();
+        let result = match (result.transpose(), name) {
+            (Some(result), _) => result,
+            (None, "return") => return Ok(Some(Object::iterator_result(cx, sent(), true))),
+            (None, _) => Err(Throw::Value(sent())),
+        };
+        await_value_of(cx, result).map(|promise| Some(promise.into()))
     }
 }
 

@@ -31,7 +31,9 @@ impl Script {
                 Err(LookupError::Refused(refusal)) => Err(refusal.into()),
                 found => Ok(found.map_err(|cause| UsageError::new(format!("{name}: {cause}")))?),
             },
-            (_, _, Some(text)) => Workflow::compile(Source::new("script.js", text)).map(|it| (it, None)).map_err(Into::into),
+            (_, _, Some(text)) => {
+                Workflow::compile(Source::new("script.js", text)).map(|it| (it, None)).map_err(Into::into)
+            }
             _ => return Ok(None),
         };
         loaded.map(Some).map_err(not_loaded)

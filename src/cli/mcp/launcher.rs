@@ -74,10 +74,11 @@ impl Launcher {
             let folder = old.working_dir.display();
             return Err(UsageError::new(format!("that run works in {folder}: resume it with `rhaiflow resume {id}`")));
         }
-        let workflow = match replacement.as_ref().map_or_else(|| stored.workflow(), |(workflow, _)| Ok(workflow.clone())) {
-            Err(StoreError::Script(error)) => return Err(inputs::not_loaded(error)),
-            loaded => loaded?,
-        };
+        let workflow =
+            match replacement.as_ref().map_or_else(|| stored.workflow(), |(workflow, _)| Ok(workflow.clone())) {
+                Err(StoreError::Script(error)) => return Err(inputs::not_loaded(error)),
+                loaded => loaded?,
+            };
         let Settings { working_dir, simulated, backend, .. } = self.defaults.clone();
         let args = given.args.or_else(|| old.args.clone());
         let settings = self.flags.applied_to(Settings { args, working_dir, simulated, backend, ..old });

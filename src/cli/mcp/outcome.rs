@@ -28,10 +28,11 @@ pub fn of(name: &str, report: &Report, saved: Result<PathBuf, StoreError>) -> Va
     let agents = agents.map(|call| format!("{}: {}", call.label, call.reason.as_deref().unwrap_or("failed")));
     let slots = report.incidents.iter().filter(|incident| incident.kind.is_lost_slot() && incident.agent.is_none());
     let failures = agents.chain(slots.map(|incident| incident.message.clone()));
+    let view = summary::View { with_lines: false, with_tree: false, is_resumed: false, resume: None };
     let mut outcome = json!({
         "runId": report.run_id,
         "status": report.status,
-        "summary": summary::headline(name, report),
+        "summary": summary::render(name, report, &view).lines().next(),
         "failures": failures.take(MAX_FAILURES).map(|failure| shortened(&failure)).collect::<Vec<_>>(),
         "usage": {
             "agentsStarted": count(|call| call.attempts > 0 && !call.cached),

@@ -87,7 +87,7 @@ impl ServerHandler for Server {
             (Some(_), "WorkflowList") => Ok(json!({ "workflows": list::listing() })),
             (_, name) => return Err(ErrorData::invalid_params(format!("there is no tool {name:?}"), None)),
         };
-        let failure = |error: UsageError| CallToolResult::error(vec![ContentBlock::text(error.into_message())]);
+        let failure = |error: UsageError| CallToolResult::error(vec![ContentBlock::text(error.to_string())]);
         Ok(answer.map_or_else(failure, CallToolResult::structured).into())
     }
 }
@@ -104,7 +104,7 @@ fn findings(workflow: &Workflow) -> Result<Vec<String>, UsageError> {
 fn launch(launcher: &Launcher, input: inputs::Launch) -> Result<Value, UsageError> {
     let Launched { task, workflow, script_path, backend } = launcher.launch(input)?;
     // The run has begun, so the model must get its id whatever else goes wrong.
-    let mut warnings = findings(&workflow).unwrap_or_else(|error| vec![error.into_message()]);
+    let mut warnings = findings(&workflow).unwrap_or_else(|error| vec![error.to_string()]);
     warnings.extend(script::web_search_notice(&workflow, &*backend));
     Ok(json!({
         "taskId": task.id,
@@ -115,14 +115,19 @@ fn launch(launcher: &Launcher, input: inputs::Launch) -> Result<Value, UsageErro
     }))
 }
 
-async fn wait(launcher: &Launcher, input: JsonObject, context: &RequestContext<RoleServer>) -> Result<Value, UsageError> {
+async fn wait(
+    launcher: &Launcher,
+    input: JsonObject,
+    context: &RequestContext<RoleServer>,
+) -> Result<Value, UsageError> {
     let input: inputs::Wait = read(input)?;
     let task = launcher.task(&input.task.task_id)?;
     let report_progress = async {
         let (mut state, token) = (task.state.clone(), context.meta.get_progress_token()?);
         let mut told = 0;
         loop {
-            let progress = state.wait_for(|state| state.changes > told).await.ok().map(|now| (now.changes, now.describe()));
+            let progress =
+                state.wait_for(|state| state.changes > told).await.ok().map(|now| (now.changes, now.describe()));
             let (changes, message) = progress?;
             told = changes;
             let note = ProgressNotificationParam::new(token.clone(), changes.into()).with_message(message);
@@ -158,7 +163,8 @@ async fn test(input: JsonObject) -> Result<Value, UsageError> {
     let options = Options { args, children: Some(script::children()), ..Options::default() };
     let search = move || {
         let exploration = explore::explore(&workflow, &options);
-        let findings = exploration.findings.iter().map(|finding| json!({ "line": finding.line, "message": finding.message }));
+        let findings =
+            exploration.findings.iter().map(|finding| json!({ "line": finding.line, "message": finding.message }));
         let forecast = explore::plan(&workflow, &options).to_string();
         json!({ "findings": findings.collect::<Value>(), "runs": exploration.runs, "forecast": forecast })
     };

@@ -5,7 +5,7 @@ pub mod flags;
 pub mod launch;
 pub mod progress;
 pub mod script;
-mod signals;
+pub mod signals;
 pub mod summary;
 
 use rhaiflow::journal::store::Settings;

@@ -82,3 +82,12 @@ return order
 let given = 'a', none = null
 return [given || 'b', given ?? 'b', none && 'b', given, none]
 // => ["a","a",null,"a",null]
+
+// # closing a plain iterator under for-await takes one job
+const order = []
+try {
+  for await (const _ of 'x') { (async () => order.push(await 'a'))().then(() => order.push('b')); throw 'c' }
+} catch (reason) { order.push(reason) }
+await 0
+return order
+// => ["a","c","b"]
