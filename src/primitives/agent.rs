@@ -45,7 +45,10 @@ pub(super) fn settle(cx: &Cx, host: &Host, agent: AgentId, settlement: Settlemen
     let Some((promise, trace)) = host.calls.borrow_mut().remove(&agent) else { return Ok(()) };
     match settlement {
         Ok(result) => promise.complete(cx, result.map_or(Ok(Value::Null), |result| json::from_serde(cx, &result))),
-        Err(fault) => Ok(promise.reject(cx, Reason { fault, trace, agent: Some(agent) }.into_value(cx))),
+        Err(fault) => {
+            promise.reject(cx, Reason { fault, trace, agent: Some(agent) }.into_value(cx));
+            Ok(())
+        }
     }
 }
 

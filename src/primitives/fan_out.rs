@@ -158,7 +158,13 @@ impl FanOut {
 
     fn finish_after(self: &Rc<Self>, cx: &Cx, turns: u32) {
         let this = self.clone();
-        cx.enqueue(move |cx| if turns > 1 { Ok(this.finish_after(cx, turns - 1)) } else { this.finish(cx) });
+        cx.enqueue(move |cx| {
+            if turns == 1 {
+                return this.finish(cx);
+            }
+            this.finish_after(cx, turns - 1);
+            Ok(())
+        });
     }
 
     fn finish(self: Rc<Self>, cx: &Cx) -> Result<()> {

@@ -78,7 +78,10 @@ impl Script {
     pub(crate) fn fail_as_deadlocked(&self) {
         let message = "the script waits for a promise that nothing can settle: no agent or timer is pending";
         let error = ScriptError::new(ErrorKind::Deadlock, "WorkflowDeadlockError", message);
-        self.run(|cx| Ok(self.ending.set(Some(Err(traced(error, &cx.waiting_at().unwrap_or_default()))))));
+        self.run(|cx| {
+            self.ending.set(Some(Err(traced(error, &cx.waiting_at().unwrap_or_default()))));
+            Ok(())
+        });
     }
 
     pub(crate) fn take_branch_counts(&self) -> Vec<u32> {

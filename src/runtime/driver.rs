@@ -85,7 +85,9 @@ impl Driver {
                     Step::Open { conversation, request } => self.open(conversation, request),
                     Step::Continue { conversation, feedback } => {
                         // A conversation that is gone has reported why.
-                        drop(self.conversations.get(&conversation).map(|sender| sender.send(feedback)));
+                        if let Some(sender) = self.conversations.get(&conversation) {
+                            drop(sender.send(feedback));
+                        }
                     }
                     Step::Close { conversation } => drop(self.conversations.remove(&conversation)),
                     Step::Record(records) => inputs.extend(self.record(records).await),
@@ -104,7 +106,9 @@ impl Driver {
 
     fn emit(&self, event: Event) {
         // The host is free to stop listening.
-        drop(self.events.as_ref().map(|events| events.send(event)));
+        if let Some(events) = &self.events {
+            drop(events.send(event));
+        }
     }
 
     async fn wait(&mut self, until: Option<Duration>) -> Option<Input> {

@@ -9,6 +9,7 @@ use super::conversation::{admit, failed, guard};
 use super::machine::journal_failed;
 use super::{ConversationId, Event, Input, Machine, Report, RunOptions, Step, Workflow};
 use crate::backend::{Backend, BoxFuture, Conversation, Feedback, Reporter};
+use crate::journal::Journal;
 
 impl Workflow {
     /// Runs the workflow on a virtual clock, on this thread. Timers and [`Turn::delay`](crate::backend::Turn::delay)
@@ -43,7 +44,7 @@ impl Workflow {
 fn drive(
     mut machine: Machine,
     backend: &dyn Backend,
-    journal: Option<&dyn crate::journal::Journal>,
+    journal: Option<&dyn Journal>,
     observe: &mut dyn FnMut(Event),
 ) -> Report {
     let mut agents = Agents { backend, open: FxHashMap::default(), inputs: Arc::default() };

@@ -6,14 +6,14 @@
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use rustc_hash::FxHashMap;
 use tokio::sync::oneshot;
 
-use super::Machine;
 use super::conversation::panic_message;
+use super::{Machine, Report};
 
 /// Scripts recurse on the native stack. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 64 << 20;
@@ -45,8 +45,8 @@ impl Worker {
     /// The worker with the least to do, or a new one while all are busy and there is room for more.
     fn choose() -> io::Result<Arc<Self>> {
         static WORKERS: Mutex<Vec<Arc<Worker>>> = Mutex::new(Vec::new());
-        static MOST: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| thread::available_parallelism().map_or(0, usize::from).clamp(4, 16));
+        static MOST: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(0, usize::from).clamp(4, 16));
         let mut workers = WORKERS.lock().unwrap_or_else(PoisonError::into_inner);
         let idlest = workers.iter().min_by_key(|worker| (worker.backlog.load(Relaxed), Arc::strong_count(worker)));
         match idlest {
@@ -84,11 +84,14 @@ impl Remote {
     pub(super) async fn new(make: impl FnOnce() -> Machine + Send + 'static) -> Result<Self, String> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let worker = Worker::choose().map_err(|cause| format!("cannot start a thread for the run: {cause}"))?;
-        let (remote, id) = {
-            let id = NEXT_ID.fetch_add(1, Relaxed);
-            (Self { worker, id }, id)
+        let id = NEXT_ID.fetch_add(1, Relaxed);
+        // It exists before the machine does, so that the machine is freed even if this future is dropped.
+        let remote = Self { worker, id };
+        let install = move |machines: &mut Machines| {
+            machines.insert(id, make());
+            Some(())
         };
-        remote.worker.ask(move |machines| Some(drop(machines.insert(id, make())))).await?;
+        remote.worker.ask(install).await?;
         Ok(remote)
     }
 
@@ -100,7 +103,7 @@ impl Remote {
         self.worker.ask(move |machines| machines.get_mut(&id).map(work)).await
     }
 
-    pub(super) async fn finish(self) -> Result<super::Report, String> {
+    pub(super) async fn finish(self) -> Result<Report, String> {
         let id = self.id;
         self.worker.ask(move |machines| machines.remove(&id).map(Machine::finish)).await
     }

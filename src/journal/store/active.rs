@@ -168,7 +168,10 @@ impl ActiveRun {
         let written = files::json_line(event).and_then(|line| events.write_all(&line).map(|()| line));
         let line = written.map_err(files::writing(&self.stored.events_path()))?;
         let agent = match event.kind {
-            EventKind::AgentCalled { agent, .. } => return Ok(drop(self.unstarted.insert(agent, line))),
+            EventKind::AgentCalled { agent, .. } => {
+                self.unstarted.insert(agent, line);
+                return Ok(());
+            }
             EventKind::AgentEnded { agent, .. } if self.unstarted.remove(&agent).is_some() => return Ok(()),
             EventKind::AgentProgress { progress: Progress::Alive, .. } => return Ok(()),
             EventKind::AgentStarted { agent, .. }
