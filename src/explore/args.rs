@@ -62,7 +62,7 @@ impl Usage {
             _ if is_sure => &[][..],
             Some(Sign::Sequence) if is_plural => &[Sign::List, Sign::Text],
             Some(Sign::Sequence) => &[Sign::Text, Sign::List],
-            Some(Sign::Printed) => &[Sign::Text],
+            _ if signs.contains(&Sign::Printed) => &[Sign::Text],
             Some(_) if !is_plural => &[Sign::Text, Sign::Boolean],
             _ if is_plural => &[Sign::List, Sign::Text, Sign::Number],
             _ => &[Sign::Text, Sign::Number, Sign::List],
@@ -98,7 +98,20 @@ impl Usage {
         let types = self.types(name);
         let yes = types.contains(&Sign::Boolean).then_some(true.into());
         let examples = self.examples.iter().filter(|value| !value.is_null()).take(MAX_EXAMPLES).cloned();
+        // An example may as well be of what the script turns down.
+        let plain = self.without_examples().example_of(types[0], name, 1);
+        let single = plain.as_array().map(|items| json!(items[..1]));
+        let examples = examples.chain([plain]).chain(single);
         types.into_iter().map(move |sign| self.example_of(sign, name, 1)).chain(yes).chain(examples)
+    }
+
+    fn without_examples(&self) -> Self {
+        Self {
+            fields: self.fields.iter().map(|(name, usage)| (name.clone(), usage.without_examples())).collect(),
+            item: self.item.as_ref().map(|item| Box::new(item.without_examples())),
+            signs: self.signs.iter().copied().chain(self.examples.iter().filter_map(Sign::of)).collect(),
+            examples: Vec::new(),
+        }
     }
 
     fn edits(&self, path: &[String], edits: &mut Vec<Edit>) {

@@ -137,8 +137,12 @@ impl Shrinker<'_> {
                 self.adopt(&mut best, candidate);
             }
             let mut candidate = best.clone();
-            candidate.tweaks[index].nth.get_or_insert(0);
+            candidate.tweaks[index].nth = Some(0);
             self.adopt(&mut best, candidate);
+        }
+        // A tweak may have been needed only to put another on the right call.
+        if tweaks.len() > 1 && best.tweaks != tweaks {
+            fewest(best.tweaks.clone(), |tweaks| self.adopt(&mut best, with_tweaks(tweaks)));
         }
         best
     }

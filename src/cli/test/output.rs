@@ -20,6 +20,7 @@ use crate::cli::exit::{Exit, UsageError};
 /// Replies and args up to this long are shown as a command.
 const MAX_COMMAND_BYTES: usize = 600;
 const MAX_MISSED_LINES: usize = 12;
+const NEEDS_ARGS: &str = "the script started no agent with any args that were made up, so pass it some with --args";
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -129,7 +130,11 @@ impl Printer {
         });
         let explored = self.explorations.iter().map(|it| {
             let describe = |finding| format!("{finding}\n  {}\n", reproduction(&it.file, finding));
-            Test { class: &it.file, name: "exploration", outcome: outcome(it.findings.iter().map(describe).collect()) }
+            let outcome = match outcome(it.findings.iter().map(describe).collect()) {
+                Outcome::Passed if it.needs_args => Outcome::Skipped(NEEDS_ARGS.to_owned()),
+                outcome => outcome,
+            };
+            Test { class: &it.file, name: "exploration", outcome }
         });
         let unread = self.errors.iter().map(|(class, why)| Test {
             class,
@@ -150,7 +155,7 @@ fn verdicts_text(path: &Path, verdicts: &[Verdict]) -> String {
         updated => format!(", {} written", plural(updated, "snapshot")),
     };
     let failures: String = failures.map(describe).collect();
-    format!("{failures}{}: {passed} of {} passed{updated}\n", shown(path), plural(verdicts.len(), "test"))
+    format!("{failures}{}: {passed} passed, {} failed{updated}\n", shown(path), verdicts.len() - passed)
 }
 
 fn exploration_text(source: &Source, exploration: &Exploration) -> String {
@@ -174,7 +179,7 @@ fn exploration_text(source: &Source, exploration: &Exploration) -> String {
         note(&format!("made-up args: {args}"));
     }
     if exploration.needs_args {
-        note("the script started no agent with any args that were made up, so pass it some with --args");
+        note(NEEDS_ARGS);
     } else if let missed @ [_, ..] = &call_sites.missed_lines[..] {
         let lines: Vec<String> = missed.iter().take(MAX_MISSED_LINES).map(u32::to_string).collect();
         let more = if missed.len() > MAX_MISSED_LINES { ", …" } else { "" };
@@ -200,7 +205,7 @@ fn diagnostic(source: &Source, finding: &Finding) -> Diagnostic {
     let diagnostic = Diagnostic::new(finding.kind.into(), severity, place, &finding.message);
     causes
         .filter(|&cause| cause != place)
-        .fold(diagnostic, |diagnostic, cause| diagnostic.with_label(cause, "it starts here"))
+        .fold(diagnostic, |diagnostic, cause| diagnostic.with_label(cause, "because of this call"))
 }
 
 /// A command that makes the finding happen.

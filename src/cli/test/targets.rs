@@ -7,6 +7,7 @@ use rhaiflow::diagnostic::printable;
 
 use crate::cli::check::files;
 use crate::cli::exit::UsageError;
+use crate::cli::run::script;
 
 const CASE_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
@@ -42,8 +43,9 @@ impl Targets {
         if paths.is_empty() || !others.is_empty() {
             for input in files::collect(&others, Path::new("-"))? {
                 if input.is_certain || input.read().is_ok_and(|source| files::is_workflow(&source)) {
-                    let beside =
-                        CASE_EXTENSIONS.map(|extension| input.path.with_extension(format!("test.{extension}")));
+                    let by_name = (!input.path.is_file()).then(|| script::load(&input.path).ok()?.1).flatten();
+                    let file = by_name.as_ref().unwrap_or(&input.path);
+                    let beside = CASE_EXTENSIONS.map(|extension| file.with_extension(format!("test.{extension}")));
                     targets.case_files.extend(beside.into_iter().filter(|path| path.is_file()));
                     targets.scripts.insert(input.path);
                 }

@@ -119,7 +119,7 @@ impl Amount {
             Reason::List => "this list has no `maxItems`",
             Reason::Args => "the count comes from `args`",
             Reason::Number => "this number has no `maximum`",
-            Reason::Loop => "this loop has no counter that ends it",
+            Reason::Loop => "no counter was found that ends this loop",
             Reason::Child | Reason::Unknown => return None,
         };
         Some(Most::Unbounded { line: source.line_of(offset), cause: cause.to_owned() })

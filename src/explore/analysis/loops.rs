@@ -70,7 +70,10 @@ impl<'a> Analysis<'a> {
     /// `untested` is how many rounds come before the first test.
     fn tested_loop(&mut self, node: &Loop<'a>, head: Option<&'a ForStmt>, untested: Amount) {
         let truth = node.test.map_or(Some(true), |test| self.condition(test));
-        let mut rounds = if truth == Some(false) { Amount::ZERO } else { Amount::open(Reason::Loop, node.span) };
+        // A loop that works through a list, as the workers of a pool do, is as a rule bounded by that list.
+        let follows_list = node.test.is_some_and(|test| self.script.source.slice(span_of(test)).contains(".length"));
+        let reason = if follows_list { Reason::Unknown } else { Reason::Loop };
+        let mut rounds = if truth == Some(false) { Amount::ZERO } else { Amount::open(reason, node.span) };
         let conditions = node.test.map(conjuncts).unwrap_or_default();
         let counted: Vec<Amount> =
             conditions.iter().filter_map(|it| self.counted_rounds(it.as_bin()?, node, head)).collect();

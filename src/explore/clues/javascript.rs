@@ -1,10 +1,12 @@
 //! The clues in a JavaScript script.
 
+use fastrand::Rng;
 use swc_ecma_ast::{BinExpr, CallExpr, Expr, Lit, MemberProp, ObjectPatProp, OptCall, OptChainBase, SwitchStmt};
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Clues, text_matching};
+use super::Clues;
 use crate::explore::analysis;
+use crate::simulation::pattern;
 use crate::source::Source;
 use crate::syntax::{self, constant_text, key_name, member_name};
 
@@ -42,16 +44,24 @@ fn name_of(mut expression: &Expr) -> Option<&str> {
     }
 }
 
+pub fn text_matching(pattern: &str) -> Option<String> {
+    pattern::example(pattern, 1, &mut Rng::with_seed(0))
+}
+
 fn pattern_text(expression: &Expr) -> Option<String> {
     if let Expr::Lit(Lit::Regex(regex)) = expression.unwrap_parens() { text_matching(&regex.exp) } else { None }
 }
 
 impl Clues {
     fn comparison(&mut self, subject: &Expr, constant: &Expr) {
-        let Some(name) = name_of(subject) else { return };
+        if subject.unwrap_parens().is_unary() {
+            // As in `typeof x === 'string'`.
+            return;
+        }
+        let name = name_of(subject).unwrap_or_default();
         match (constant_text(constant), constant.unwrap_parens()) {
             (Some(text), _) if as_member(subject).is_some() => self.compare_text(name, text),
-            (Some(text), _) => self.seek(Some(name), text),
+            (Some(text), _) => self.seek(name, text),
             (_, Expr::Lit(Lit::Num(number))) => self.compare_number(name, number.value),
             _ => {}
         }
@@ -69,7 +79,7 @@ impl Clues {
             }
             _ => return,
         };
-        text.iter().for_each(|text| self.seek(name_of(subject), text));
+        text.iter().for_each(|text| self.seek(name_of(subject).unwrap_or_default(), text));
     }
 }
 

@@ -4,13 +4,14 @@
 mod javascript;
 mod rhai;
 
-use fastrand::Rng;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
+#[cfg(feature = "javascript")]
+pub use self::javascript::text_matching;
 use super::args::Usage;
 use super::scenario::Change;
-use crate::simulation::pattern;
+
 use crate::source::Source;
 
 #[derive(Default)]
@@ -36,10 +37,6 @@ pub fn read(source: &Source) -> Clues {
         javascript::read(source, &mut clues);
     }
     clues
-}
-
-pub fn text_matching(pattern: &str) -> Option<String> {
-    pattern::example(pattern, 1, &mut Rng::with_seed(0))
 }
 
 impl Clues {
@@ -72,8 +69,8 @@ impl Clues {
         self.comparisons.extend(near.map(|value| (name.to_owned(), value)));
     }
 
-    fn seek(&mut self, name: Option<&str>, text: &str) {
-        name.into_iter().for_each(|name| self.compare_text(name, text));
+    fn seek(&mut self, name: &str, text: &str) {
+        self.compare_text(name, text);
         self.sought.extend((!text.trim().is_empty()).then(|| text.to_owned()));
     }
 }

@@ -22,7 +22,7 @@ pub fn read(source: &Source, clues: &mut Clues) {
     });
 }
 
-/// The names in `a.b.c`, and the first method that is called on them.
+/// The names in `a.b.c`, and the first method that is called on them. What has no name gives an empty one.
 fn links(mut expression: &Expr) -> (Vec<&str>, Option<&FnCallExpr>) {
     let mut names = Vec::new();
     loop {
@@ -35,7 +35,7 @@ fn links(mut expression: &Expr) -> (Vec<&str>, Option<&FnCallExpr>) {
             Expr::Variable(variable, ..) => names.push(variable.1.as_str()),
             Expr::Property(property, _) => names.push(property.2.as_str()),
             Expr::MethodCall(call, _) => return (names, Some(call)),
-            _ => return (names, None),
+            _ => names.push(""),
         }
         let Some(rest) = rest else { return (names, None) };
         expression = rest;
@@ -52,7 +52,7 @@ fn chain(expression: &Expr, clues: &mut Clues) {
     if let Some(call) = method.filter(|call| matches!(&*call.name, "contains" | "starts_with" | "ends_with"))
         && let Some(Expr::StringConstant(text, _)) = call.args.first()
     {
-        clues.seek(names.last().copied(), text);
+        clues.seek(names.last().unwrap_or(&""), text);
     }
 }
 
@@ -61,7 +61,7 @@ fn comparison(call: &FnCallExpr, clues: &mut Clues) {
     for (subject, constant) in [(left, right), (right, left)] {
         let Some(&name) = links(subject).0.last() else { continue };
         match constant {
-            Expr::StringConstant(text, _) => clues.seek(Some(name), text),
+            Expr::StringConstant(text, _) => clues.seek(name, text),
             Expr::IntegerConstant(number, _) => clues.compare_number(name, *number as f64),
             Expr::FloatConstant(number, _) => clues.compare_number(name, **number),
             _ => {}

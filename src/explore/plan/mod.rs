@@ -93,7 +93,8 @@ pub enum Most {
     },
 }
 
-/// What was proven about a script.
+/// What was proven about a script. The default says nothing.
+#[derive(Default)]
 pub(super) struct Proof {
     pub total: Bound,
     pub phases: Vec<(Option<String>, Bound)>,
@@ -101,6 +102,7 @@ pub(super) struct Proof {
     pub other_phases: Bound,
 }
 
+#[derive(Default)]
 pub(super) struct Bound {
     pub least: usize,
     /// `None` where nothing is known.
@@ -147,30 +149,30 @@ pub fn plan(workflow: &Workflow, options: &Options) -> Plan {
     let bare = stage.perform(&Scenario { budget: options.budget, ..Scenario::default() });
     let works_bare = clues.args.is_none() || bare.roles().next().is_some() && bare.symptoms.is_empty();
     let args = if options.args == Args::Inferred && works_bare { &Args::Given(None) } else { &options.args };
-    let proof = prove(workflow, args, options.budget.is_some());
+    let proof = prove(workflow, args, options.budget.is_some()).unwrap_or_default();
 
     let listed = workflow.meta().phases.iter().map(|phase| Some(phase.title.clone()));
-    let proven = proof.iter().flat_map(|proof| &proof.phases).map(|(title, _)| title.clone());
+    let proven = proof.phases.iter().map(|(title, _)| title.clone());
     let mut census = Census::new(listed.chain(proven), options.budget);
     let mut watch = |scenario: &_, trial: &_| census.add(scenario, trial);
     let mut search = Search::new(stage, &clues, options, &mut watch);
     search.choose_args(args);
     search.run(options.runs, USUAL_RUNS);
     let mut outcome = search.finish();
-    if !proof.as_ref().is_some_and(|proof| proof.total.most.is_some() && proof.other_phases.most.is_some()) {
+    if proof.total.most.is_none() || proof.other_phases.most.is_none() {
         census.probe_lists(&mut outcome.stage);
     }
 
-    let proof = proof.filter(|proof| proof.agrees_with(&census));
+    let proof = if proof.agrees_with(&census) { proof } else { Proof::default() };
     let phases = census.phases.iter().map(|(title, count)| PhasePlan {
         title: title.clone(),
         models: count.models.iter().cloned().collect(),
-        agents: Agents::new(count, proof.as_ref().and_then(|proof| proof.of_phase(title.as_deref()))),
+        agents: Agents::new(count, proof.of_phase(title.as_deref())),
     });
     Plan {
         name: workflow.meta().name.clone(),
         phases: phases.collect(),
-        total: Agents::new(&census.total, proof.as_ref().map(|proof| &proof.total)),
+        total: Agents::new(&census.total, Some(&proof.total)),
         flow: census.flow.iter().copied().collect(),
         runs: outcome.stage.runs,
         inferred_args: outcome.plain.args.as_deref().filter(|_| *args == Args::Inferred).cloned(),
