@@ -133,6 +133,8 @@ pub enum Kind {
     },
     Function,
     Promise,
+    /// What a call of `agent` gives in Rhai.
+    Answer,
     /// An instance of the built-in class with this name.
     Instance(&'static str),
 }
@@ -198,6 +200,7 @@ impl Sketch {
             Kind::Record { .. } => "an object".into(),
             Kind::Function => "a function".into(),
             Kind::Promise => "a promise".into(),
+            Kind::Answer => "an agent's answer".into(),
             Kind::Instance(class) => format!("a {class}"),
         })
     }

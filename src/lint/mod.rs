@@ -15,6 +15,7 @@ mod facts;
 mod fix;
 mod javascript;
 mod names;
+mod rhai;
 mod rule;
 mod rules;
 mod settings;
@@ -30,6 +31,9 @@ pub use self::settings::{Settings, SettingsError};
 use crate::diagnostic::{Diagnostic, Refusal};
 use crate::source::Source;
 use crate::syntax::{self, Script};
+use crate::{dialect, vm};
+
+const RHAI_STACK: usize = 64 << 20;
 
 /// Every rule: first those that refuse a script, then errors, warnings and hints.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -48,11 +52,20 @@ pub fn rule(id: &str) -> Result<&'static Rule, SettingsError> {
 ///
 /// A script that is refused gets only the reasons for that.
 pub fn check(source: &Source, settings: &Settings) -> Vec<Diagnostic> {
+    if source.is_rhai() && vm::Program::is_listing(source) {
+        // What `transpile` has written is not worth linting: its mistakes are those of the JavaScript.
+        return vm::Program::from_rhai(source).err().map(Refusal::into_diagnostics).unwrap_or_default();
+    }
     with_facts(source, |facts, script| judge(source, facts, script, settings)).unwrap_or_else(Refusal::into_diagnostics)
 }
 
 /// Calls `then` with the facts of a script, and with its tree if it is JavaScript.
 fn with_facts<T>(source: &Source, then: impl FnOnce(&Facts, Option<&Script>) -> T) -> Result<T, Refusal> {
+    if source.is_rhai() {
+        let parsed = dialect::parse(source)?;
+        // Rhai's trees are walked, cloned and dropped by recursion.
+        return Ok(stacker::grow(RHAI_STACK, move || then(&self::rhai::facts(source, &parsed), None)));
+    }
     let script = syntax::parse(source)?;
     Ok(script.with_stack(4096, || then(&javascript::facts(&script), Some(&script))))
 }

@@ -3,6 +3,9 @@
 use crate::js::builtins::GLOBALS;
 use crate::js::builtins::query::Support;
 
+/// How many undefined names of a script get a suggestion. Each is compared with all that is in scope.
+pub const MOST_SUGGESTIONS: usize = 20;
+
 /// Whether instances of a built-in class have this property.
 pub fn is_member_of(class: &str, name: &str) -> bool {
     let prototype = GLOBALS.child(class).and_then(|class| class.child("prototype"));

@@ -152,3 +152,13 @@ fn each_format_has_the_same_findings() {
     let results = &sarif["runs"][0]["results"];
     insta::assert_snapshot!(format!("{}{}\n{}\n{results:#}", output("text"), output("github"), output("json")));
 }
+
+#[test]
+fn children_are_looked_up_from_the_script() {
+    let calls = "await workflow('test')\nawait workflow('tset')\nawait workflow({ scriptPath: 'parent.js' })
+        return workflow({ scriptPath: 'absent.js' })";
+    let project = Project::with(&[("app/.claude/workflows/a.js", CLEAN), ("app/parent.js", calls)]);
+    let expected =
+        ["unknown-workflow", "nested-workflow", "unknown-workflow"].map(|rule| format!("app/parent.js {rule}"));
+    assert_eq!(project.findings(&["app/parent.js"]), expected);
+}

@@ -9,6 +9,7 @@ mod flow;
 mod lsp;
 mod manual;
 mod refusals;
+mod rhai;
 mod scale;
 
 use rhaiflow::diagnostic::Diagnostic;

@@ -9,6 +9,7 @@ use rhaiflow::diagnostic::printable;
 use rhaiflow::source::{Source, SourceError};
 
 use crate::cli::exit::UsageError;
+use crate::cli::run::script::catalog;
 
 pub struct Input {
     pub path: PathBuf,
@@ -56,7 +57,10 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
 pub fn collect(paths: &[PathBuf], stdin_name: &Path) -> Result<Vec<Input>, UsageError> {
     let mut inputs = Vec::new();
     if paths.is_empty() {
-        project_workflows().into_iter().try_for_each(|folder| search(&folder, &mut inputs))?;
+        let here = std::env::current_dir().unwrap_or_default();
+        catalog()
+            .project_folders()
+            .try_for_each(|folder| search(folder.strip_prefix(&here).unwrap_or(&folder), &mut inputs))?;
     }
     for path in paths {
         if path.is_dir() {
@@ -85,12 +89,6 @@ pub fn none_found(paths: &[PathBuf]) -> UsageError {
         [] => UsageError::new("this project has no workflows in .claude/workflows: name the files or folders to check"),
         _ => UsageError::new(format!("found no workflow in {}", printable(&places.join(", ")))),
     }
-}
-
-fn project_workflows() -> Option<PathBuf> {
-    let here = std::env::current_dir().ok()?;
-    let folder = here.ancestors().map(|folder| folder.join(".claude/workflows")).find(|folder| folder.is_dir())?;
-    Some(folder.strip_prefix(&here).unwrap_or(&folder).to_owned())
 }
 
 fn search(folder: &Path, inputs: &mut Vec<Input>) -> Result<(), UsageError> {

@@ -7,10 +7,13 @@ mod sarif;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rhaiflow::catalog::Catalog;
 use rhaiflow::diagnostic::{Diagnostic, Severity, printable, rule};
 use rhaiflow::lint::{self, Settings};
+use rhaiflow::runtime::{ChildRef, Lookup, LookupError, Workflow};
 use rhaiflow::source::{Source, SourceError, Span};
 
 use self::files::Input;
@@ -118,7 +121,20 @@ pub fn settings_for(folder: &Path) -> Result<Settings, UsageError> {
             UsageError::new(format!("{}: [lint]: {error}", printable(&files.join(" or "))))
         })?;
     }
+    let folder = std::path::absolute(folder).map_err(UsageError::new)?;
+    settings.set_lookup(Arc::new(move |child: &ChildRef| find_child(child, &folder)));
     Ok(settings)
+}
+
+/// Where a run will be started is not known, so a relative path may start at any folder above the script.
+fn find_child(child: &ChildRef, folder: &Path) -> Result<Workflow, LookupError> {
+    match child {
+        ChildRef::Name(_) => Catalog::new(folder, dirs::home_dir()).find(child),
+        ChildRef::Path(path) => {
+            let found = folder.ancestors().map(|start| start.join(path)).find(|path| path.is_file());
+            Ok(Workflow::read(found.as_ref().unwrap_or(path))?)
+        }
+    }
 }
 
 /// `None` for a file that a search came across, and that is no workflow.

@@ -8,13 +8,10 @@ use swc_ecma_visit::{Visit, VisitWith, noop_visit_type};
 use crate::js::builtins::GLOBALS;
 use crate::js::builtins::query::{self, Support};
 use crate::lint::facts::UndefinedName;
-use crate::lint::names::most_similar;
+use crate::lint::names::{MOST_SUGGESTIONS, most_similar};
 use crate::lower::HOST_GLOBALS;
 use crate::syntax::scopes::Global;
 use crate::syntax::{Script, global, member_name};
-
-/// How many names get a suggestion. Each compares it with all that is in scope.
-const MOST_SUGGESTIONS: usize = 20;
 
 pub fn names(script: &Script) -> Vec<UndefinedName> {
     let is_undefined =

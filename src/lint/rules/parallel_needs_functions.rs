@@ -47,9 +47,8 @@ fn check_item(cx: &mut Context, item: &Sketch, list: Span) {
     let code = cx.source.slice(item.span);
     if !list.contains(item.span) {
         finding = finding.with_label(list, "it is passed to `parallel` here");
-    } else if Primitive::ALL
-        .iter()
-        .any(|primitive| code.strip_prefix(primitive.name()).is_some_and(|rest| rest.starts_with('(')))
+    } else if Primitive::ALL.iter().any(|primitive| code.split('(').next() == Some(primitive.name()))
+        && cx.source.text()[item.span.start as usize..].trim_start_matches(char::is_alphabetic).starts_with('(')
         && !code.contains("await")
         && !code.contains("yield")
     {

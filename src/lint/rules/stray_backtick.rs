@@ -1,6 +1,7 @@
+use crate::lint::names::is_member_of;
 use crate::lint::rule::{Context, rule};
 use crate::source::Span;
-use crate::syntax::span_of;
+use crate::syntax::{member_name, span_of};
 use swc_ecma_ast::{Expr, TaggedTpl};
 use swc_ecma_visit::{Visit, VisitWith, noop_visit_type};
 
@@ -39,7 +40,12 @@ impl Visit for Finder<'_, '_> {
         while let Expr::Member(member) = tag {
             tag = &member.obj;
         }
-        if tag.is_tpl() {
+        let is_method = tagged
+            .tag
+            .as_member()
+            .and_then(|member| member_name(&member.prop))
+            .is_some_and(|name| is_member_of("String", name));
+        if tag.is_tpl() && !is_method {
             let Span { start, end } = span_of(tag);
             let finding =
                 self.0.finding(Span::new(end - 1, end), "this backtick ends the template, which is then called");

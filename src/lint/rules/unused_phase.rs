@@ -30,7 +30,7 @@ fn check(cx: &mut Context) {
     let titles = cx.facts.phase_titles().filter(|title| !matches!(title.kind, Kind::Undefined));
     // A computed title may be any of them.
     let Some(used) = titles.map(Sketch::text).collect::<Option<FxHashSet<&str>>>() else { return };
-    let body = &cx.source.text()[meta.span.end as usize..];
+    let body = &cx.source.text()[meta.parts().map(|part| part.span.end).max().unwrap_or(0) as usize..];
     // A title can also be used in code that is switched off, or in options that could not be followed.
     let is_quoted = |title: &str| ["'", "\"", "`"].iter().any(|quote| body.contains(&format!("{quote}{title}{quote}")));
     for title in
