@@ -102,7 +102,21 @@ impl JsString {
     pub fn unit_at(&self, index: usize) -> Option<u16> {
         match self.as_str() {
             Some(text) if self.is_ascii() => text.as_bytes().get(index).map(|&byte| byte.into()),
-            _ => self.units().get(index).copied(),
+            _ => (index < self.len()).then(|| self.units_in(index..index + 1)[0]),
+        }
+    }
+
+    /// The end of a growing text is often looked at, and must not cost a conversion of all of it each time.
+    fn units_in(&self, range: Range<usize>) -> Cow<'_, [u16]> {
+        let from_end = self.len() - range.start;
+        match self.as_str() {
+            Some(text) if from_end <= ROPE_BYTES && self.len() > ROPE_BYTES && self.0.utf16.get().is_none() => {
+                // No unit takes more than three bytes.
+                let start = text.floor_char_boundary(text.len().saturating_sub(from_end * 3));
+                let end: Vec<u16> = text[start..].encode_utf16().collect();
+                end[end.len() - from_end..][..range.len()].to_vec().into()
+            }
+            _ => self.units()[range].into(),
         }
     }
 
@@ -111,7 +125,7 @@ impl JsString {
         match self.as_str() {
             _ if range.len() == self.len() => self.clone(),
             Some(text) if self.is_ascii() => Self::from_utf8(text[range.clone()].into(), range.len(), None),
-            _ => Self::from_units(&self.units()[range]),
+            _ => Self::from_units(&self.units_in(range)),
         }
     }
 

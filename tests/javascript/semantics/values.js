@@ -83,3 +83,8 @@ const versions = []
 for (let i = 0; i < 300; i++) { text += i % 10; if (i % 100 === 0) versions.push(text); if (i % 7 === 0) text.at(-1) }
 return [text.slice(-12), text.length, versions.map(version => version.slice(-3) + version.length)]
 // => ["890123456789",600,["xx0301","890401","890501"]]
+
+// # the end of a long text is read by units
+const ends = ['é', '東', '🙂', 'x'].map(letter => () => letter.repeat(300) + '東🙂é')
+return ends.map(text => [text().charCodeAt(text().length - 2), text()[text().length - 4], text().slice(-5, -1).length, text().charCodeAt(9999)])
+// => [[56898,"東",4,null],[56898,"東",4,null],[56898,"東",4,null],[56898,"東",4,null]]
