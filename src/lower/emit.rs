@@ -222,10 +222,6 @@ impl Lowerer<'_> {
         Operand::from_parts(text, [left, right]).timed(Timing::InOrder)
     }
 
-    pub(super) fn truthy(&mut self, operand: Operand) -> Operand {
-        if operand.ty == Type::Boolean { operand } else { self.pure_op("truthy", &[], &[operand]).typed(Type::Boolean) }
-    }
-
     pub(super) fn nullish(&mut self, operand: Operand) -> Operand {
         self.pure_op("nullish", &[], &[operand]).typed(Type::Boolean)
     }

@@ -83,10 +83,14 @@ impl Operand {
         Self { timing, ..self }
     }
 
-    /// The opposite of a boolean.
+    /// JavaScript's `!`, which Rhai's VM does itself for a boolean.
     pub fn not(self) -> Self {
-        let text = self.text.strip_prefix('!').map_or_else(|| format!("!{self}"), str::to_owned);
-        Self { text, ..self }
+        let text = self.text.strip_prefix("!!").map_or_else(|| format!("!{self}"), |value| format!("!{value}"));
+        Self::from_parts(text, [&self]).typed(Type::Boolean)
+    }
+
+    pub fn truthy(self) -> Self {
+        if self.ty == Type::Boolean { self } else { self.not().not() }
     }
 }
 

@@ -133,8 +133,8 @@ impl Lowerer<'_> {
         let ty = if left.ty == right.ty { left.ty } else { Type::Unknown };
         let result = self.settle(level, left);
         let goes_on = match operator {
-            BinaryOp::LogicalAnd => self.truthy(result.clone()),
-            BinaryOp::LogicalOr => self.truthy(result.clone()).not(),
+            BinaryOp::LogicalAnd => result.clone().truthy(),
+            BinaryOp::LogicalOr => result.clone().not(),
             _ => self.nullish(result.clone()),
         };
         prepare.append(self.block(|lowerer| lowerer.store(&result, right)));
@@ -146,8 +146,7 @@ impl Lowerer<'_> {
     pub(super) fn condition(&mut self, expr: &Expr) -> Operand {
         let is_logical = |link: &&BinExpr| matches!(link.op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr);
         let Some(node) = expr.unwrap_parens().as_bin().filter(is_logical) else {
-            let value = self.expression(expr);
-            return self.truthy(value);
+            return self.expression(expr).truthy();
         };
         let links: Vec<_> = std::iter::successors(Some(node), |link| link.left.as_bin().filter(is_logical)).collect();
         let level = self.level();

@@ -57,7 +57,7 @@ pub struct ScriptWithArgs {
     #[serde(flatten)]
     pub script: Script,
     /// The script's `args`: any JSON value.
-    #[serde(default, deserialize_with = "script_args")]
+    #[serde(default, deserialize_with = "script_args", skip_serializing_if = "Option::is_none")]
     #[schemars(schema_with = "any_value")]
     pub args: Option<Value>,
 }

@@ -34,13 +34,13 @@ pub const INFIX: &[Op] = &[
 ];
 
 pub const OPS: &[Op] = &[
-    // Rhai's VM does these itself for two numbers.
+    // Rhai's VM does these itself for numbers, and `!` for a boolean.
     Op::new("+", 2, add),
     Op::new("-", 2, subtract),
     Op::new("*", 2, |call| arithmetic(call, |a, b| a * b)),
     Op::new("/", 2, |call| arithmetic(call, |a, b| a / b)),
     Op::new("%", 2, |call| arithmetic(call, |a, b| a % b)),
-    Op::new("truthy", 1, |call| done(call.value(0).is_truthy())),
+    Op::new("!", 1, |call| done(!call.value(0).is_truthy())),
     Op::new("nullish", 1, |call| done(call.value(0).is_nullish())),
     Op::new("type_name", 1, |call| done(call.value(0).type_of())),
 ];

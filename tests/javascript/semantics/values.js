@@ -88,3 +88,8 @@ return [text.slice(-12), text.length, versions.map(version => version.slice(-3) 
 const ends = ['é', '東', '🙂', 'x'].map(letter => () => letter.repeat(300) + '東🙂é')
 return ends.map(text => [text().charCodeAt(text().length - 2), text()[text().length - 4], text().slice(-5, -1).length, text().charCodeAt(9999)])
 // => [[56898,"東",4,null],[56898,"東",4,null],[56898,"東",4,null],[56898,"東",4,null]]
+
+// # truthiness
+const inner = value => value
+return [0, -0, NaN, '', '0', null, undefined, [], -1].map(value => [!value, !!inner(value), value ? 1 : 0, !-1, !'', !null].map(Number).join(''))
+// => ["100011","100011","100011","100011","011011","100011","100011","011011","011011"]
