@@ -1,5 +1,6 @@
 //! Small programs in `semantics/*.js`. Each starts with `// # name`, and ends with `// =>` and what V8 returns.
 
+use rhaiflow::Workflow;
 use serde_json::Value;
 
 use crate::{compile, outcome, transpiled};
@@ -13,7 +14,8 @@ fn check(file: &str, also_transpiled: bool) {
         let (body, expected) = rest.split_once("// => ").unwrap();
         let expected: Value = serde_json::from_str(expected).unwrap();
         let original = compile(body);
-        for workflow in also_transpiled.then(|| transpiled(&original)).into_iter().chain([original]) {
+        let compiled = Workflow::from_bytes("test.rfc", &original.to_bytecode().unwrap()).unwrap();
+        for workflow in also_transpiled.then(|| transpiled(&original)).into_iter().chain([compiled, original]) {
             // As text, so that the order of keys counts.
             let actual = outcome(&workflow).map_or_else(|error| error, |result| result.to_string());
             if actual != expected.to_string().as_str() {

@@ -14,7 +14,7 @@ use std::any::{Any, TypeId};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use rhai::{Dynamic, Engine, ImmutableString, NativeCallContext};
+use rhai::{Dynamic, Engine, ImmutableString, NativeCallContext, Token};
 use smallvec::SmallVec;
 
 use super::bridge::{self, malformed, wrap};
@@ -46,7 +46,14 @@ impl Op {
     }
 }
 
-/// Infix operations, which Rhai dispatches faster than calls.
+/// Rhai dispatches a symbol faster than a name, but Grain can store only its own symbols. So ours are read as four that
+/// Rhai knows for integers alone, which no JavaScript value is.
+static SYMBOLS: [(&str, &str); 4] = [("->", ".."), ("@", "..="), ("===", "<<"), ("!==", ">>")];
+
+fn stand_in(symbol: &str) -> Option<&'static str> {
+    SYMBOLS.iter().find(|(own, _)| *own == symbol).map(|(_, known)| *known)
+}
+
 const INFIX: [&[Op]; 2] = [operators::INFIX, access::INFIX];
 const OTHERS: [&[Op]; 6] = [operators::OPS, access::OPS, calls::OPS, literals::OPS, control::OPS, classes::OPS];
 
@@ -61,13 +68,17 @@ pub fn register(engine: &mut Engine) {
     for op in INFIX.into_iter().flatten() {
         engine.register_custom_operator(op.name, PRECEDENCE).expect("Rhai leaves these words and symbols free");
     }
+    #[expect(deprecated, reason = "Rhai marks its volatile interfaces so")]
+    engine.on_parse_token(|token, _, _| match &token {
+        Token::Custom(symbol) => stand_in(symbol).and_then(Token::lookup_symbol_from_syntax).unwrap_or(token),
+        _ => token,
+    });
     let any_types = [TypeId::of::<Dynamic>(); 2 + INLINE_LIST];
     for op in INFIX.into_iter().chain(OTHERS).flatten() {
         for count in op.operands.clone() {
-            let run = op.run;
-            engine.register_raw_fn(op.name, &any_types[..count], move |context, operands| {
-                dispatch(run, &context, operands)
-            });
+            let (name, run) = (stand_in(op.name).unwrap_or(op.name), op.run);
+            engine
+                .register_raw_fn(name, &any_types[..count], move |context, operands| dispatch(run, &context, operands));
         }
     }
 }
