@@ -93,6 +93,19 @@ fn a_timeout_does_not_beat_a_call_that_gets_a_second_chance() {
 }
 
 #[test]
+fn a_call_after_a_timer_is_kept_beside_a_failure() {
+    for join in ["parallel(jobs)", "Promise.all(jobs.map(job => job()))"] {
+        let body = format!(
+            "const jobs = [() => agent('a'), () => new Promise(wake => setTimeout(wake, 900)).then(() => agent('b'))]
+             await {join}"
+        );
+        let launches = Launches::default();
+        launches.launch(&body, json!([{ "prompt": "a", "fail": "api" }]));
+        assert_eq!(fresh(&launches.launch(&body, json!([after("a", 1)]))), ["a"], "{join}");
+    }
+}
+
+#[test]
 fn a_timeout_that_won_wins_again_at_once_unless_the_call_was_edited() {
     let launches = Launches::default();
     launches.launch(WITH_TIMEOUT, json!([after("work", 99_000), after("slow", 5000)]));
