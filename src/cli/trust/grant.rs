@@ -1,13 +1,12 @@
 //! What a project's file asks for, and the user's record of having allowed it.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use rhaiflow::diagnostic::printable;
-use sha2::{Digest, Sha256};
 use toml::{Table, Value};
 
 use super::config::{File, project_folders};
+use super::consent::Consent;
 use crate::cli::exit::UsageError;
 
 /// These can neither start a program nor send a key anywhere. Every other setting of `rhaiflow.toml` needs trust.
@@ -71,36 +70,11 @@ impl Grant {
     }
 
     pub(super) fn is_given(&self) -> bool {
-        let recorded = self.record().ok().and_then(|record| std::fs::read_to_string(record).ok());
-        self.asked.is_empty() || recorded == Some(self.digest())
+        self.asked.is_empty() || self.consent().is_given()
     }
 
-    pub(super) fn give(&self) -> Result<(), UsageError> {
-        let record = self.record()?;
-        let made = record.parent().map_or(Ok(()), std::fs::create_dir_all);
-        made.and_then(|()| std::fs::write(&record, self.digest()))
-            .map_err(|cause| UsageError::new(format!("cannot write {}: {cause}", record.display())))
-    }
-
-    pub(super) fn revoke(&self) -> Result<(), UsageError> {
-        let record = self.record()?;
-        match std::fs::remove_file(&record) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                Err(UsageError::new(format!("cannot remove {}: {cause}", record.display())))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn digest(&self) -> String {
-        sha256(self.asked.as_bytes())
-    }
-
-    /// The record lies outside the project, so that a project cannot bring its own.
-    fn record(&self) -> Result<PathBuf, UsageError> {
-        let data =
-            dirs::data_local_dir().ok_or_else(|| UsageError::new("there is no home folder to record trust in"))?;
-        Ok(data.join("rhaiflow").join("trusted").join(sha256(self.file.as_os_str().as_encoded_bytes())))
+    pub(super) fn consent(&self) -> Consent {
+        Consent::new("trusted", self.file.as_os_str().as_encoded_bytes(), self.asked.as_bytes())
     }
 }
 
@@ -110,8 +84,4 @@ fn strip_harmless(table: &mut Table) {
 
 fn is_empty(value: &Value) -> bool {
     value.as_table().is_some_and(Table::is_empty)
-}
-
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -2,6 +2,7 @@
 
 pub mod choice;
 pub mod config;
+pub mod consent;
 mod grant;
 
 use std::io::{self, Write};
@@ -9,6 +10,7 @@ use std::io::{self, Write};
 use rhaiflow::diagnostic::printable;
 
 use self::config::Config;
+use self::consent::Consent;
 use self::grant::Grant;
 use super::common::output::{printable_lines, say, to_stdout};
 use super::exit::{Exit, UsageError};
@@ -31,7 +33,8 @@ pub fn main(args: Args) -> Result<Exit, UsageError> {
     if grants.is_empty() {
         say("This project has no setting that needs trust.");
     } else if !args.show {
-        grants.iter().try_for_each(if args.revoke { Grant::revoke } else { Grant::give })?;
+        let change = if args.revoke { Consent::revoke } else { Consent::give };
+        grants.iter().try_for_each(|grant| change(&grant.consent()))?;
     }
     to_stdout(|stdout| grants.iter().try_for_each(|grant| show(grant, stdout)))?;
     Ok(if args.show && !grants.iter().all(Grant::is_given) { Exit::Failure } else { Exit::Success })
