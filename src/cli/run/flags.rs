@@ -22,6 +22,12 @@ pub struct Flags {
     /// Write the run's events to a file as they happen, one JSON object a line
     #[arg(long, value_name = "FILE")]
     pub events: Option<PathBuf>,
+    /// Start real agents without asking
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Print one line an event instead of the panel, even on a terminal
+    #[arg(long)]
+    pub plain: bool,
     /// Exit with 0 instead of 3 when the run completes although agents or slots failed
     #[arg(long)]
     pub allow_failures: bool,

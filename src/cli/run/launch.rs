@@ -5,16 +5,17 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use rhaiflow::backend::Backend;
 use rhaiflow::journal::store::ActiveRun;
-use rhaiflow::runtime::{Event, Report, RunHandle, RunOptions, Status, Workflow};
+use rhaiflow::runtime::{Event, Report, RunOptions, Status, Workflow};
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use super::flags::Flags;
-use super::progress::PlainProgress;
-use super::{script, signals, summary};
+use super::panel::Panel;
+use super::{progress, script, signals, summary};
 use crate::cli::common::output::{print_json, printable_lines, say, to_stdout};
 use crate::cli::exit::{Exit, UsageError};
 
@@ -36,21 +37,22 @@ impl Launch<'_> {
         let is_resumed = options.resume.is_some();
         let mut recorder = Recorder::new(run, flags)?;
         let is_live = flags.backend.real_time || !backend.capabilities().simulated;
-        let report = if is_live {
-            on_tokio(|| workflow.start(backend, options), &mut recorder)?
+        let (report, lines_were_printed) = if is_live {
+            on_tokio(&workflow, backend, options, &mut recorder, flags)?
         } else {
-            on_virtual_clock(&workflow, &*backend, options, &mut recorder)?
+            (on_virtual_clock(&workflow, &*backend, options, &mut recorder)?, false)
         };
 
         let resume = recorder.finish(&report).then(|| flags.store.resume_command(report.run_id.as_str()));
-        let view = summary::View { with_lines: !is_live && !flags.json, with_tree: !flags.json, is_resumed, resume };
+        let with_lines = !lines_were_printed && !flags.json;
+        let view = summary::View { with_lines, with_tree: !flags.json, is_resumed, resume };
         say(summary::render(&workflow.meta().name, &report, &view));
         match &report.result {
             _ if flags.json => print_json(&report)?,
             Some(result) => print_result(result)?,
             None => {}
         }
-        Ok(exit_code(&report, flags))
+        Ok(exit_code(&report, flags.allow_failures))
     }
 }
 
@@ -58,9 +60,9 @@ pub fn working_dir() -> Result<PathBuf, UsageError> {
     std::env::current_dir().map_err(|cause| UsageError::new(format!("cannot tell the working directory: {cause}")))
 }
 
-fn exit_code(report: &Report, flags: &Flags) -> Exit {
+pub fn exit_code(report: &Report, allow_failures: bool) -> Exit {
     match report.status {
-        Status::Completed if report.has_failures() && !flags.allow_failures => Exit::Incomplete,
+        Status::Completed if report.has_failures() && !allow_failures => Exit::Incomplete,
         Status::Completed => Exit::Success,
         Status::Failed => Exit::Failure,
         Status::Refused => Exit::Refused,
@@ -69,7 +71,7 @@ fn exit_code(report: &Report, flags: &Flags) -> Exit {
 }
 
 /// A string is printed as its text, and anything else as JSON.
-fn print_result(result: &Value) -> Result<(), UsageError> {
+pub fn print_result(result: &Value) -> Result<(), UsageError> {
     to_stdout(|stdout| match result {
         _ if io::stdout().is_terminal() => {
             let text = result.as_str().map_or_else(|| format!("{result:#}"), str::to_owned);
@@ -84,25 +86,33 @@ fn no_runtime(cause: io::Error) -> UsageError {
     UsageError::new(format!("cannot set up the run: {cause}"))
 }
 
-fn runtime() -> Result<Runtime, UsageError> {
+pub fn runtime() -> Result<Runtime, UsageError> {
     tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(no_runtime)
 }
 
-fn on_tokio(start: impl FnOnce() -> RunHandle, recorder: &mut Recorder) -> Result<Report, UsageError> {
+/// Also tells whether the log went to stderr as it came. What the panel shows is gone with it.
+fn on_tokio(
+    workflow: &Workflow,
+    backend: Arc<dyn Backend>,
+    options: RunOptions,
+    recorder: &mut Recorder,
+    flags: &Flags,
+) -> Result<(Report, bool), UsageError> {
     runtime()?.block_on(async {
         let interruption = signals::interruption().map_err(no_runtime)?;
-        let mut handle = start();
+        let notice = script::web_search_notice(workflow, &*backend);
+        let mut handle = workflow.start(backend, options);
         let control = handle.control().clone();
+        let wants_panel = !flags.plain && progress::is_attended();
+        let mut panel = wants_panel.then(|| Panel::open(workflow, Some(control.clone()), Instant::now())).flatten();
+        panel.iter_mut().zip(notice).for_each(|(panel, notice)| panel.notice(notice));
         tokio::spawn(async move {
             interruption.await;
             control.stop();
         });
-        let mut progress = PlainProgress::default();
-        while let Some(event) = handle.next_event().await {
-            recorder.observe(&event);
-            progress.line(&event).into_iter().for_each(say);
-        }
-        Ok(handle.report().await)
+        let is_plain = panel.is_none();
+        progress::follow(panel, async || handle.next_event().await.inspect(|event| recorder.observe(event))).await;
+        Ok((handle.report().await, is_plain))
     })
 }
 
@@ -131,6 +141,8 @@ fn on_virtual_clock(
 pub struct Recorder {
     run: Option<ActiveRun>,
     events: Option<File>,
+    /// Why that file ends early. It is told at the end, when the panel cannot cover it.
+    trouble: Option<io::Error>,
 }
 
 impl Recorder {
@@ -138,20 +150,22 @@ impl Recorder {
         let create = |path: &PathBuf| {
             File::create(path).map_err(|cause| UsageError::new(format!("cannot write {}: {cause}", path.display())))
         };
-        Ok(Self { run, events: flags.events.as_ref().map(create).transpose()? })
+        Ok(Self { run, events: flags.events.as_ref().map(create).transpose()?, trouble: None })
     }
 
     pub fn observe(&mut self, event: &Event) {
         self.run.iter_mut().for_each(|run| run.observe(event));
         let write = |file: &mut File| file.write_all((serde_json::to_string(event)? + "\n").as_bytes());
         if let Some(Err(cause)) = self.events.as_mut().map(write) {
-            say(format!("warning: no more events are written: {cause}"));
-            self.events = None;
+            (self.events, self.trouble) = (None, Some(cause));
         }
     }
 
     /// Whether the run is stored. Its result is still printed if its report cannot be saved.
     fn finish(self, report: &Report) -> bool {
+        if let Some(cause) = &self.trouble {
+            say(format!("warning: the file of --events ends early: {cause}"));
+        }
         let saved = self.run.map(|run| run.finish(report));
         if let Some(Err(error)) = &saved {
             say(format!("warning: {error}"));

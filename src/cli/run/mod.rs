@@ -1,8 +1,10 @@
 //! `rhaiflow run`.
 
+pub mod approval;
 pub mod backend;
 pub mod flags;
 pub mod launch;
+pub mod panel;
 pub mod progress;
 pub mod script;
 pub mod signals;
@@ -12,6 +14,7 @@ use rhaiflow::journal::store::Settings;
 
 use self::flags::Flags;
 use self::launch::Launch;
+use super::common::output::say;
 use super::exit::{Exit, UsageError};
 
 const EXAMPLES: &str = "\
@@ -40,6 +43,12 @@ pub fn main(Args { script, flags }: Args) -> Result<Exit, UsageError> {
     };
     let mut settings = flags.applied_to(Settings::default())?;
     let backend = flags.backend.build(&mut settings)?;
+    if let Some(notice) = script::web_search_notice(&workflow, &*backend) {
+        say(format!("warning: {notice}"));
+    }
+    if !approval::is_approved(&workflow, &settings, &flags)? {
+        return approval::cancel(flags.json);
+    }
     let mut run = None;
     if !settings.simulated || flags.store.store.is_some() {
         settings.working_dir = launch::working_dir()?;

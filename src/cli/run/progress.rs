@@ -1,14 +1,36 @@
-//! A live run's progress as plain lines.
+//! A live run's progress, in the panel or as plain lines.
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use rhaiflow::backend::AgentId;
 use rhaiflow::diagnostic::printable;
 use rhaiflow::runtime::{Event, EventKind};
 
+use super::panel::Panel;
 use super::summary;
-use crate::cli::common::output::printable_lines;
+use crate::cli::common::output::{printable_lines, say};
 use crate::cli::common::units;
+
+/// Whether someone can see stderr and type. A job in the background would be frozen if it read a key.
+pub fn is_attended() -> bool {
+    #[cfg(unix)]
+    if rustix::termios::tcgetpgrp(io::stdin()) != Ok(rustix::process::getpgrp()) {
+        return false;
+    }
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Shows the events of `next`, which must be cancel safe, in the panel if there is one.
+pub async fn follow(panel: Option<Panel>, mut next: impl AsyncFnMut() -> Option<Event>) {
+    if let Some(panel) = panel {
+        return panel.follow(next).await;
+    }
+    let mut progress = PlainProgress::default();
+    while let Some(event) = next().await {
+        progress.line(&event).into_iter().for_each(say);
+    }
+}
 
 /// Tells events one line each.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 mod list;
 mod remove;
 mod show;
+mod watch;
 mod worktrees;
 
 use super::common::store::StoreFlag;
@@ -33,6 +34,8 @@ enum Command {
     List,
     /// Show each agent of a run with its prompt, result, attempts and tokens, also while the run goes on
     Show(show::Args),
+    /// Follow a run that another process drives
+    Watch(watch::Args),
     /// Delete runs
     Rm(remove::RmArgs),
     /// Delete old runs that have completed
@@ -41,11 +44,12 @@ enum Command {
     Worktrees(worktrees::Args),
 }
 
-pub fn main(Args { command, store, json }: Args) -> Result<Exit, UsageError> {
-    let store = store.open()?;
+pub fn main(Args { command, store: flag, json }: Args) -> Result<Exit, UsageError> {
+    let store = flag.open()?;
     match command.unwrap_or(Command::List) {
         Command::List => list::main(&store, json),
         Command::Show(args) => show::main(&store, &args, json),
+        Command::Watch(args) => watch::main(&flag, &args, json),
         Command::Rm(args) => remove::rm(&store, &args, json),
         Command::Prune(args) => remove::prune(&store, &args, json),
         Command::Worktrees(args) => worktrees::main(&store, &args, json),
