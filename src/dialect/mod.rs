@@ -9,11 +9,7 @@ mod library;
 mod program;
 mod run;
 
+pub use self::compile::syntax::{Parsed, parse, read_meta, span_at};
+pub use self::program::Program;
 #[cfg(feature = "javascript")]
-pub use self::{
-    compile::closure_name,
-    compile::syntax::{Parsed, parse, span_at},
-    library::function_names,
-};
-pub use compile::syntax::read_meta;
-pub use program::Program;
+pub use self::{compile::closure_name, library::function_names};

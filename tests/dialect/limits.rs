@@ -38,11 +38,21 @@ fn the_stop_flag_ends_a_busy_script() {
 }
 
 #[test]
+fn the_time_limit_holds_when_steps_are_slow() {
+    let limits = Limits { compute_ms: 20, steps: 1000, ..Limits::default() };
+    let error =
+        past(limits, "let a = []; a.pad(2000, [0]); let b = [a, a, a, a, a]; loop { let c = [b, b, b, b, b]; }");
+    assert!(error.message.contains("compute time limit"), "{error}");
+}
+
+#[test]
 fn memory_is_limited() {
     for body in [
         r#"let s = "x"; loop { s += s; }"#,
         "let a = [1]; loop { a = [a, a]; }",
         "let a = []; let grow = || loop { a.push(#{ n: 1 }); }; parallel([grow])",
+        "let all = []; loop { let a = []; all.push(|| a); a.pad(10_000, 0); }",
+        "let hold = |n| { let a = []; let f = || a; a.pad(30_000, 0); agent(`${n}`) }; pipeline([1, 2, 3, 4, 5, 6], hold)",
         "let a = []; a.pad(100_000_000_000, 0);",
         r#"let s = ""; s.pad(100_000_000_000, 'x');"#,
         r#"let s = ""; s.pad(100_000, 'x'); s.replace("x", s);"#,

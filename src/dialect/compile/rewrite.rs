@@ -206,13 +206,10 @@ impl Rewriter<'_> {
             Expr::Stmt(parts) => {
                 let [Stmt::Share(captures), Stmt::Expr(curry)] = &mut parts.statements_mut()[..] else { return };
                 self.closure(curry);
-                // Only a variable that changes can come to hold the closure that holds it.
-                let Survey { assigned, receivers, .. } = self.survey;
-                let changing = captures.iter().map(|(ident, _)| ident);
-                let changing = changing.filter(|it| assigned.contains(it.as_str()) || receivers.contains(it.as_str()));
-                let tracked =
-                    changing.map(|it| hook_variable(&format!("{}{}", hooks::SHARE, it.name), it.pos)).collect();
-                prepend(parts, tracked);
+                let share =
+                    |(ident, _): &(Ident, _)| hook_variable(&format!("{}{}", hooks::SHARE, ident.name), ident.pos);
+                let shares = captures.iter().map(share).collect();
+                prepend(parts, shares);
             }
             _ => {}
         }

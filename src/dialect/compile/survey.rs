@@ -13,8 +13,6 @@ use crate::dialect::library::ARGS;
 pub struct Survey {
     /// Variables that closures share.
     pub captured: FxHashSet<String>,
-    /// Variables that are assigned to, whole or in part.
-    pub assigned: FxHashSet<String>,
     /// Variables on which, or on a part of which, a method is called.
     pub receivers: FxHashSet<String>,
     pub functions: FxHashSet<String>,
@@ -42,16 +40,8 @@ impl Survey {
 
 impl Visit for Survey {
     fn statement(&mut self, statement: &mut Stmt) {
-        match statement {
-            Stmt::Share(names) => self.captured.extend(names.iter().map(|(ident, _)| ident.name.to_string())),
-            Stmt::Assignment(assignment) => {
-                let root = match &assignment.1.lhs {
-                    Expr::Dot(pair, ..) | Expr::Index(pair, ..) => &pair.lhs,
-                    whole => whole,
-                };
-                self.assigned.extend(variable_name(root).map(str::to_owned));
-            }
-            _ => {}
+        if let Stmt::Share(names) = statement {
+            self.captured.extend(names.iter().map(|(ident, _)| ident.name.to_string()));
         }
         walk_statement(self, statement);
     }

@@ -30,7 +30,6 @@ pub(super) fn register(engine: &mut Engine) {
         Some((_, cx)) => cx.step().err().and(None),
         None => Some(Dynamic::UNIT),
     });
-    #[expect(deprecated, reason = "Rhai marks it so only to say that it may change")]
     engine.on_var(|name, _, context| variable(name, context));
 
     engine.register_fn(COPY, |value: Dynamic| value.flatten());
@@ -54,7 +53,7 @@ fn variable(name: &str, mut context: EvalContext) -> RhaiResult<Option<Dynamic>>
         match name {
             CHECKPOINT => {
                 task.check_depth(cx, context.call_level())?;
-                task.instance.gauge.check(cx, &task.frames, context.call_level(), context.scope())?;
+                task.instance.gauge.check(cx, task, context.call_level(), context.scope())?;
             }
             ARGS => return task.args(cx).map(Some),
             "budget" => return Ok(Some(Dynamic::from(Budget))),
@@ -66,7 +65,7 @@ fn variable(name: &str, mut context: EvalContext) -> RhaiResult<Option<Dynamic>>
             }
             _ if let Some(captured) = name.strip_prefix(SHARE) => {
                 if let Some(value) = context.scope_mut().get_mut(captured).filter(|value| !value.is_shared()) {
-                    *value = task.instance.share(value.take());
+                    *value = task.instance.captures.share(value.take());
                 }
             }
             _ => return Ok(None),

@@ -9,12 +9,14 @@ use std::time::{Duration, Instant};
 use rhai::{Dynamic, FnPtr, Scope};
 use rustc_hash::FxHashSet;
 
+use super::Task;
 use crate::js::{self, Charge, Cx, Halt};
 
 /// Rhai copies, prints and frees a value by recursion.
 pub const MAX_NESTING: usize = 1000;
 
 const MIN_INTERVAL: Duration = Duration::from_micros(250);
+/// Unless weighing takes longer: it never gets more than half of the time.
 const MAX_INTERVAL: Duration = Duration::from_millis(20);
 /// The script runs this many times as long as it took to weigh.
 const INTERVAL_FACTOR: u32 = 6;
@@ -100,21 +102,24 @@ impl Default for Gauge {
 }
 
 impl Gauge {
-    /// Weighs `scope`, the innermost frame, if that is due.
-    pub fn check(&self, cx: &Cx, frames: &Frames, level: usize, scope: &Scope) -> js::Result<()> {
+    /// Weighs `scope`, which is the innermost frame of `task`, and all captured variables, if that is due.
+    pub fn check(&self, cx: &Cx, task: &Task, level: usize, scope: &Scope) -> js::Result<()> {
         let began = Instant::now();
         if began < self.due.get() {
             return Ok(());
         }
         let mut weight = Weight { seen: Some(FxHashSet::default()), ..Weight::default() };
         let own_bytes = weight.add_all(cx, scope.iter_raw().map(|(_, _, value)| value), 0)?;
-        let mut frames = frames.0.borrow_mut();
+        weight.add_all(cx, task.instance.captures.live().iter(), 0)?;
+        let mut frames = task.frames.0.borrow_mut();
         let callers = frames.partition_point(|(other, _)| *other < level);
         frames.truncate(callers);
         frames.push((level, Charge::new(own_bytes)));
         self.shared.set(weight.shared_bytes);
         let ended = Instant::now();
-        self.due.set(ended + ((ended - began) * INTERVAL_FACTOR).clamp(MIN_INTERVAL, MAX_INTERVAL));
-        cx.work(0)
+        let took = ended - began;
+        self.due.set(ended + (took * INTERVAL_FACTOR).clamp(MIN_INTERVAL, MAX_INTERVAL).max(took));
+        // One step may copy a large value, so the count of steps is a poor guide to the time.
+        cx.work(0).and_then(|()| cx.check_clock())
     }
 }

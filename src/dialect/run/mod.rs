@@ -1,5 +1,6 @@
 //! Running a Rhai script as tasks.
 
+mod captures;
 pub mod errors;
 mod fiber;
 pub mod memory;
@@ -7,12 +8,13 @@ pub mod stack;
 mod task;
 pub mod values;
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::{Rc, Weak};
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 use rhai::grain::Vm;
 use rhai::{Dynamic, Engine, EvalAltResult, Position, Scope};
 
+use self::captures::Captures;
 use self::memory::Gauge;
 pub use self::task::{Task, spawn};
 use super::library;
@@ -33,9 +35,8 @@ pub struct Instance {
     pub globals: Object,
     /// A shared value, made when it is first read.
     pub args: OnceCell<Dynamic>,
+    pub captures: Captures,
     pub gauge: Gauge,
-    /// The captured variables that may be part of a cycle.
-    cells: RefCell<Vec<Weak<RefCell<Dynamic>>>>,
 }
 
 pub fn start(cx: &Cx, script: Rc<Loaded>, globals: Object) -> js::Result<Promise> {
@@ -44,33 +45,12 @@ pub fn start(cx: &Cx, script: Rc<Loaded>, globals: Object) -> js::Result<Promise
         script,
         globals,
         args: OnceCell::new(),
+        captures: Captures::default(),
         gauge: Gauge::default(),
-        cells: RefCell::default(),
     });
     spawn(cx, instance.clone(), Position::START, move || {
         let result =
             Vm::new(&instance.engine).eval_with_lazy_callbacks(&mut Scope::new(), &instance.script.bytecode)?;
         Task::serve_at(Position::NONE, |_, cx| values::to_js(cx, &result))
     })
-}
-
-impl Instance {
-    /// A shared value that is emptied when the run ends, so that a closure which holds itself is freed.
-    pub fn share(&self, value: Dynamic) -> Dynamic {
-        let (cell, mut cells) = (Rc::new(RefCell::new(value)), self.cells.borrow_mut());
-        if cells.len() == cells.capacity() {
-            cells.retain(|cell| cell.strong_count() > 0);
-            let room = cells.len();
-            cells.reserve(room);
-        }
-        cells.push(Rc::downgrade(&cell));
-        cell.into()
-    }
-}
-
-impl Drop for Instance {
-    fn drop(&mut self) {
-        let cells = self.cells.take();
-        stack::on_spare_stack(|| cells.iter().filter_map(Weak::upgrade).for_each(|cell| drop(cell.take())));
-    }
 }

@@ -120,7 +120,7 @@ impl Task {
             return Ok(args.clone());
         }
         let args = values::to_rhai(cx, &self.global(cx, "args")?)?;
-        Ok(self.instance.args.get_or_init(|| self.instance.share(args)).clone())
+        Ok(self.instance.args.get_or_init(|| self.instance.captures.share(args)).clone())
     }
 
     pub fn check_depth(&self, cx: &Cx, level: usize) -> js::Result<()> {
