@@ -87,3 +87,13 @@ fn compile_keeps_the_script_and_writes_nothing_for_a_bad_one() {
     assert!(!folder.join("bad.rfb").exists());
     assert!(Workflow::from_bytes("piped", &rhaiflow(folder, "compile good.js -o -").stdout).is_ok());
 }
+
+#[test]
+fn every_javascript_example_compiles() {
+    for path in crate::examples::examples("js") {
+        let script = Workflow::read(&path).unwrap();
+        let compiled = Workflow::from_bytes("example.rfb", &script.to_bytecode().unwrap()).unwrap();
+        let [expected, actual] = [script, compiled].map(|workflow| crate::examples::behaviour(&workflow, 1, None));
+        assert_eq!(actual, expected, "{}", path.display());
+    }
+}

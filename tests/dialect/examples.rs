@@ -30,7 +30,7 @@ fn with_sorted_schema(request: &AgentRequest) -> AgentRequest {
 }
 
 /// What a run does. With `failing`, one agent in that many dies.
-fn behaviour(workflow: &Workflow, seed: u64, failing: Option<usize>) -> Value {
+pub fn behaviour(workflow: &Workflow, seed: u64, failing: Option<usize>) -> Value {
     let (mut mock, mut count) = (Mock::new(seed), seed as usize);
     let responder = move |request: &AgentRequest| {
         count += 1;
@@ -64,5 +64,15 @@ fn twins_make_the_same_calls_and_give_the_same_result() {
             let expected = behaviour(&javascript, seed, failing);
             assert_eq!(behaviour(other, seed, failing), expected, "{}, seed {seed}", path.display());
         }
+    }
+}
+
+#[test]
+fn the_scripts_in_the_manual_run() {
+    let scripts: Vec<&str> = include_str!("../../docs/rhai.md").split("```rhai\n").skip(1).collect();
+    assert_eq!(scripts.len(), 3);
+    for script in scripts {
+        let workflow = Workflow::from_bytes("manual.rhai", script.split_once("```").unwrap().0.as_bytes()).unwrap();
+        assert!(!crate::result_of(crate::simulate(&workflow, RunOptions::default())).is_null());
     }
 }

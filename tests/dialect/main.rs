@@ -2,8 +2,10 @@
 
 mod compiled;
 mod concurrency;
+mod ebnf;
 mod errors;
 mod examples;
+mod grammar;
 mod language;
 mod limits;
 mod refusals;
