@@ -9,7 +9,11 @@ mod library;
 mod program;
 mod run;
 
-pub use self::compile::syntax::{Parsed, parse, read_meta, span_at};
+pub use self::compile::syntax::parse;
 pub use self::program::Program;
 #[cfg(feature = "javascript")]
-pub use self::{compile::closure_name, library::function_names};
+pub use self::{
+    compile::closure_name,
+    compile::syntax::{Parsed, span_at},
+    library::function_names,
+};

@@ -31,7 +31,7 @@ const RHAI_SAMPLES: [&str; 9] = [
     "let a = [ 'x' , \"y\\\"\" , #\"z\"# , ] ; a ?[ 0 ] ?. b . c ( 1 ) ; a [ 2 ] += 1",
     "let m = #{ a : () , \"b\" : | x | x ?? return 1 , c : || { } } ; 1 in m",
     "if a { 1 } else if b { } else { throw 2 } /* a /* b */ */ // c",
-    "switch a { 1 | 2 if b => c , 3 .. 5 => { } _ => ( ) }",
+    "switch a { 1 | 2 if b => c , 3 .. 5 => { } _ => () }",
     "for ( a , i ) in 0 ..= 9 { continue } while a { break } let b = loop { break 1 ; } ;",
     "do { } until a ; try { } catch ( e ) { } try { } catch { }",
     "`a $ ${ let b = `${ c }` ; b } d`",

@@ -52,7 +52,7 @@ fn memory_is_limited() {
         "let a = [1]; loop { a = [a, a]; }",
         "let a = []; let grow = || loop { a.push(#{ n: 1 }); }; parallel([grow])",
         "let all = []; loop { let a = []; all.push(|| a); a.pad(10_000, 0); }",
-        "let hold = |n| { let a = []; let f = || a; a.pad(30_000, 0); agent(`${n}`) }; pipeline([1, 2, 3, 4, 5, 6], hold)",
+        "let hold = |n| { let a = []; let f = || a; a.pad(30_000, 0); agent(`a`); loop {} }; pipeline([1, 2, 3], hold)",
         "let a = []; a.pad(100_000_000_000, 0);",
         r#"let s = ""; s.pad(100_000_000_000, 'x');"#,
         r#"let s = ""; s.pad(100_000, 'x'); s.replace("x", s);"#,

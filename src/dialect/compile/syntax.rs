@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use rhai::{AST, ASTFlags, ASTNode, Engine, Expr, FnCallExpr, OptimizationLevel, ParseError, Position, Stmt, Token};
+use rhai::{AST, ASTFlags, ASTNode, Engine, Expr, FnCallExpr, OptimizationLevel, ParseError, Position, Stmt};
 
 use super::meta;
 use crate::diagnostic::{Diagnostic, Refusal, rule};
@@ -37,17 +37,6 @@ pub fn parse(source: &Source) -> Result<Parsed, Refusal> {
             meta => Err(refuse(problems.into_iter().chain(meta.err().into_iter().flatten()).collect())),
         }
     })
-}
-
-/// Parses no further than the first `;`, which ends `meta`. It serves a transpiled script too.
-pub fn read_meta(source: &Source) -> Result<Meta, Refusal> {
-    let (lexer, inputs) = (Engine::new_raw(), [without_shebang(source)]);
-    let (mut tokens, _) = lexer.lex(&inputs);
-    let head = match tokens.find(|(token, _)| matches!(token, Token::SemiColon | Token::EOF | Token::LexError(_))) {
-        Some((Token::SemiColon, end)) => source.slice(Span::new(0, offset_of(source, end))),
-        _ => source.text(),
-    };
-    parse(&Source::new(source.name(), head)).or_else(|_| parse(source)).map(|parsed| parsed.meta)
 }
 
 pub fn offset_of(source: &Source, position: Position) -> u32 {
