@@ -14,9 +14,12 @@ use crate::js::{self, Cx, Halt, Object, Promise};
 use crate::meta::Meta;
 use crate::source::{Source, Span};
 
+/// The weak pointer keeps the address from being used again, and tells when the program is gone.
+type Entry = (Weak<Image>, Rc<Loaded>);
+
 thread_local! {
     /// Grain's programs cannot cross threads, so each thread makes its own.
-    static LOADED: RefCell<FxHashMap<*const Image, (Weak<Image>, Rc<Loaded>)>> = RefCell::default();
+    static LOADED: RefCell<FxHashMap<*const Image, Entry>> = RefCell::default();
 }
 
 pub struct Program(Arc<Image>);

@@ -37,11 +37,17 @@ pub(super) fn register(engine: &mut Engine) {
         Task::serve(&call, |_, cx| Ok(errors::complete(cx, caught)))
     });
     engine.register_fn(REACHED, |call: NativeCallContext, branch: INT| {
-        Task::serve(&call, |_, cx| Ok(cx.reach_branch(branch as usize)))
+        Task::serve(&call, |_, cx| {
+            cx.reach_branch(branch as usize);
+            Ok(())
+        })
     });
     engine.register_fn(PROMPT_PART, |call: NativeCallContext, part: Dynamic| -> RhaiResult {
         if part.is_unit() {
-            Task::serve(&call, |task, cx| Ok(task.blemish.set(Blemish::of(cx, &Value::Null, &"".into()))))?;
+            Task::serve(&call, |task, cx| {
+                task.blemish.set(Blemish::of(cx, &Value::Null, &"".into()));
+                Ok(())
+            })?;
         }
         Ok(part)
     });

@@ -17,9 +17,12 @@ pub struct Request {
 
 pub type Reply = js::Result<Value>;
 
+/// What the body gave, or its panic.
+type Outcome = std::thread::Result<Reply>;
+
 pub enum Pause {
     Asked(Request),
-    Ended(std::thread::Result<Reply>),
+    Ended(Outcome),
 }
 
 thread_local! {
@@ -28,7 +31,7 @@ thread_local! {
 }
 
 /// Resume it until it has ended. Dropping it sooner unwinds its stack, which a build without unwinding cannot do.
-pub struct Fiber(Option<(Coroutine<Reply, Request, std::thread::Result<Reply>>, Permit)>);
+pub struct Fiber(Option<(Coroutine<Reply, Request, Outcome>, Permit)>);
 
 impl Fiber {
     pub fn new(body: impl FnOnce() -> Reply + 'static) -> Result<Self, String> {
