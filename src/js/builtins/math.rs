@@ -33,7 +33,8 @@ pub static MATH: Builtin = namespace(
         Member::constant("SQRT2", Constant::Number(consts::SQRT_2)),
         unary!("abs", f64::abs),
         unary!("acos", libm::acos),
-        unary!("acosh", libm::acosh),
+        // libm gives a number for some arguments below the domain.
+        unary!("acosh", |number| if number < 1.0 { f64::NAN } else { libm::acosh(number) }),
         unary!("asin", libm::asin),
         unary!("asinh", libm::asinh),
         unary!("atan", libm::atan),
@@ -44,7 +45,8 @@ pub static MATH: Builtin = namespace(
         Member::method("clz32", 1, |cx, _, args| Ok(args.at(0).to_uint32(cx)?.leading_zeros().into())),
         unary!("cos", libm::cos),
         unary!("cosh", libm::cosh),
-        unary!("exp", libm::exp),
+        // libm is one bit off here, where every engine gives `Math.E`.
+        unary!("exp", |number| if number == 1.0 { consts::E } else { libm::exp(number) }),
         unary!("expm1", libm::expm1),
         unary!("floor", f64::floor),
         unary!("fround", |number| f64::from(number as f32)),

@@ -72,7 +72,12 @@ pub fn localized(moment: &Moment, shown: Shown, options: &Options) -> Result<Str
     let separator = match layout.month {
         _ if date.is_empty() || time.is_empty() => "",
         Some("long") => " at ",
-        None if layout.year.or(layout.day).is_none() => " ",
+        // A weekday alone, unless the time has a zone or is a bare number.
+        None if layout.year.or(layout.day).or(layout.zone).is_none()
+            && !time.bytes().all(|byte| byte.is_ascii_digit()) =>
+        {
+            " "
+        }
         _ => ", ",
     };
     Ok([&date, separator, &time].concat())
