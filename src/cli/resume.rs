@@ -14,7 +14,7 @@ use super::common::output::{print_json, say, to_stdout};
 use super::exit::{Exit, UsageError};
 use super::run::flags::Flags;
 use super::run::launch::{self, Launch};
-use super::run::{script, summary};
+use super::run::{approval, script, summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,6 +72,7 @@ pub fn main(mut args: Args) -> Result<Exit, UsageError> {
     let origin = args.script.as_deref().and_then(|path| std::path::absolute(path).ok());
     args.flags.make_paths_absolute();
     enter_working_dir(&mut settings, args.here)?;
+    let is_new_to_real_agents = origin.is_some() || settings.simulated;
     let backend = args.flags.backend.build(&mut settings)?;
 
     let resume = Resume {
@@ -84,6 +85,9 @@ pub fn main(mut args: Args) -> Result<Exit, UsageError> {
         let resume = Some(Resume { records: run.records().to_vec(), ..resume });
         let options = RunOptions { resume, run_id: Some(stored.id().clone()), ..settings.into_options() };
         return preview(&workflow, &*backend, options, origin.is_none().then_some(&stored), args.flags.json);
+    }
+    if is_new_to_real_agents && !approval::is_approved(&workflow, &settings, &args.flags)? {
+        return approval::cancel(args.flags.json);
     }
     run.relaunch(&settings, origin.as_deref().map(|origin| (&workflow, Some(origin))))?;
     let options = RunOptions { resume: Some(resume), ..settings.into_options() };

@@ -110,6 +110,18 @@ fn nothing_is_asked_with_yes_or_with_nobody_there() {
 }
 
 #[test]
+fn a_resume_asks_only_about_another_script() {
+    let project = project_with_backend();
+    project.rhaiflow("run w.js").expect(0, "completed");
+    project.write("other.js", format!("{META}return 'replaced'"));
+    let mut terminal = Terminal::new(&project, "rhaiflow resume last --script other.js");
+    terminal.answer(QUESTION, "n\n");
+    terminal.until("exit 2");
+    let seen = Terminal::new(&project, "rhaiflow resume last").until("exit 0");
+    assert!(seen.contains("pong") && !seen.contains(QUESTION), "{seen}");
+}
+
+#[test]
 fn deep_research_says_first_that_it_cannot_search() {
     let project = project_with_backend();
     let seen = project.rhaiflow("run deep-research --args-text why").stderr;
