@@ -193,6 +193,9 @@ pub struct Options {
     /// The working directory, as a path in the project.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directory: Option<String>,
+    /// rhaiflow's limit on steps of computation, to end an endless loop sooner. Other engines ignore it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_steps: Option<u64>,
     /// Whether to invent the replies that the case leaves open, as `--mock` does.
     #[serde(skip_serializing_if = "is_default")]
     pub mock: bool,
@@ -200,7 +203,15 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { budget: None, concurrency: Some(16), agent_types: None, repository: None, directory: None, mock: false }
+        Self {
+            budget: None,
+            concurrency: Some(16),
+            agent_types: None,
+            repository: None,
+            directory: None,
+            max_steps: None,
+            mock: false,
+        }
     }
 }
 

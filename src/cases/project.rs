@@ -7,9 +7,9 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 use super::Launch;
+use crate::catalog::Catalog;
 use crate::journal::store::Store;
-use crate::runtime::{ChildRef, Lookup, LookupError, Workflow};
-use crate::source::Source;
+use crate::runtime::Lookup;
 
 /// A project, a home and a store of runs in a temporary folder, so that a case sees nothing of the user's.
 pub(super) struct Project(TempDir);
@@ -33,16 +33,9 @@ impl Project {
         }
         let working_dir = inside(&project, launch.options.directory.as_deref().unwrap_or(""))?;
         fs::create_dir_all(&working_dir)?;
-        if launch.options.repository == Some(true) {
-            fs::create_dir_all(project.join(".git"))?;
-        }
-        Ok(Arc::new(move |child: &ChildRef| -> Result<Workflow, LookupError> {
-            let path = match child {
-                ChildRef::Name(name) => working_dir.join(format!(".claude/workflows/{name}.js")),
-                ChildRef::Path(path) => working_dir.join(path),
-            };
-            Ok(Workflow::compile(Source::read(path).map_err(|error| LookupError::Unreadable(error.to_string()))?)?)
-        }))
+        // The search for saved workflows ends at a repository's root, and must not go on into the folders above.
+        fs::create_dir_all(project.join(".git"))?;
+        Ok(Arc::new(Catalog::new(working_dir, Some(home))))
     }
 }
 

@@ -92,6 +92,7 @@ impl Host {
         };
 
         let mut options = settings.into_options();
+        options.limits.steps = launch.options.max_steps.unwrap_or(options.limits.steps);
         options.children = Some(match &self.children {
             Some(children) if launch.files.is_empty() => children.clone(),
             _ => self.project.lay_out(launch)?,

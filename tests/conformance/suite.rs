@@ -52,8 +52,7 @@ fn every_rhai_twin_passes() {
 #[test]
 fn every_case_replays_from_its_own_journal() {
     let mut without_replies = 0;
-    // Meeting the limit on computation takes long, and leaves nothing to replay that other cases do not.
-    for case in cases().filter(|case| case.resume.is_none() && case.clauses[0] != "C4") {
+    for case in cases().filter(|case| case.resume.is_none()) {
         let mut request = case.request().unwrap();
         let live = run(&request, None).unwrap().first.report;
         if live.status == Status::Refused {
