@@ -29,9 +29,9 @@ impl Lowerer<'_> {
                 labels.push(labelled.label.sym.clone());
                 self.labelled(&labelled.body, labels);
             }
-            Stmt::While(node) => self.while_loop(node, labels),
-            Stmt::DoWhile(node) => self.do_while_loop(node, labels),
-            Stmt::For(node) => self.for_loop(node, labels),
+            Stmt::While(node) => self.located(node, |lowerer| lowerer.while_loop(node, labels)),
+            Stmt::DoWhile(node) => self.located(node, |lowerer| lowerer.do_while_loop(node, labels)),
+            Stmt::For(node) => self.located(node, |lowerer| lowerer.for_loop(node, labels)),
             Stmt::ForIn(node) => self.for_in_loop(node, labels),
             Stmt::ForOf(node) => self.for_of_loop(node, labels),
             _ if !labels.is_empty() => {
@@ -54,6 +54,17 @@ impl Lowerer<'_> {
             Stmt::With(node) => drop(self.refuse(node, "`with`")),
             Stmt::Empty(_) | Stmt::Debugger(_) => {}
         }
+    }
+
+    /// Operations say where the script is. A loop without any needs one, or a limit would blame an earlier line.
+    fn located(&mut self, node: &impl Spanned, lower: impl FnOnce(&mut Self)) {
+        let sites = self.sites.len();
+        let code = self.block(lower);
+        if self.sites.len() == sites {
+            let here = self.op("here", &[Site::at(node)], &[]);
+            self.discard(here);
+        }
+        self.emit_block(code);
     }
 
     fn block_statement(&mut self, block: &BlockStmt) {

@@ -1,7 +1,7 @@
 //! Errors point into the JavaScript.
 
 use rhaiflow::RunOptions;
-use rhaiflow::runtime::ScriptError;
+use rhaiflow::runtime::{Limits, ScriptError};
 
 use crate::{compile, run_with};
 
@@ -21,6 +21,13 @@ fn a_fused_operation_blames_the_part_that_failed() {
         let error = error(body);
         assert_eq!((error.line, error.column), (Some(line), Some(column)), "{body}");
     }
+}
+
+#[test]
+fn a_limit_blames_an_empty_loop() {
+    let limits = Limits { steps: 1000, ..Limits::default() };
+    let report = run_with(&compile("log(1)\nwhile (true) {}"), RunOptions { limits, ..RunOptions::default() });
+    assert_eq!(report.error.unwrap().line, Some(2));
 }
 
 #[test]

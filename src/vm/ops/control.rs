@@ -18,6 +18,7 @@ const MAX_BRANCHES: rhai::INT = 1 << 20;
 
 pub const OPS: &[Op] = &[
     Op::new("raise", 1, |call| Err(call.cx.throw(call.value(0)))),
+    Op::new("here", 0, |_| Ok(Dynamic::UNIT)),
     Op::new("reached", 1, |call| {
         call.cx.reach_branch((*call.inner::<rhai::INT>(0)?).clamp(0, MAX_BRANCHES) as usize);
         done(true)
