@@ -23,9 +23,11 @@ thread_local! {
     static CURRENT: RefCell<Option<Rc<Cx>>> = const { RefCell::new(None) };
 }
 
-pub(super) struct Job {
+type Task = Box<dyn FnOnce(&Cx) -> Result<()>>;
+
+struct Job {
     lane: u32,
-    run: Box<dyn FnOnce(&Cx) -> Result<()>>,
+    run: Task,
     _charge: Charge,
 }
 

@@ -29,7 +29,7 @@ mod trace;
 mod value;
 
 pub use async_generator::AsyncGenerator;
-pub use blemish::{Blemish, BlemishKind};
+pub use blemish::Blemish;
 pub use context::Cx;
 pub use convert::Hint;
 pub use coroutine::{Coroutine, Resume, Step, run_async};

@@ -96,7 +96,7 @@ impl JsString {
     /// The UTF-16 form, which is kept from then on.
     pub fn units(&self) -> &[u16] {
         let text = self.as_str().unwrap_or_default();
-        self.0.utf16.get().map_or_else(|| self.0.keep_units(text.encode_utf16().collect()), |units| units)
+        self.0.utf16.get().map_or_else(|| self.0.keep_units(text.encode_utf16().collect()), Box::as_ref)
     }
 
     pub fn unit_at(&self, index: usize) -> Option<u16> {
