@@ -15,7 +15,7 @@ use crate::runtime::Site;
 use crate::simulation::Reply;
 
 /// The ordinary runs that all findings share for making their replies small, and how many each gets.
-const SHRINKING_RUNS: usize = 400;
+const SHRINKING_RUNS: usize = 300;
 const RUNS_PER_FINDING: (usize, usize) = (8, 60);
 
 /// What came of [`explore`](super::explore).

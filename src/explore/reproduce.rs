@@ -35,13 +35,13 @@ pub fn reproduce(
     plain: &Scenario,
     allowance: usize,
 ) -> Option<Reproduction> {
-    let mut shrinker = Shrinker { until: 0, stage, key };
+    let mut shrinker = Shrinker { until: (0, 0), stage, key };
     // The sentence comes from the scenario, so that gets more of the effort than the replies do.
-    shrinker.allow(4 * allowance);
+    shrinker.allow(3 * allowance, 14);
     let scenario = shrinker.scenario(found, plain);
     let (trial, entries) = transcribe(shrinker.stage, &scenario);
     let symptom = trial.symptoms.iter().find(|symptom| symptom.key() == *key)?.clone();
-    shrinker.allow(allowance);
+    shrinker.allow(allowance, 3);
     let exact: Vec<Reply> = entries.iter().map(|entry| entry.reply.clone()).collect();
     let small = shrinker.replies(&scenario, entries);
 
@@ -90,19 +90,20 @@ fn transcribe(stage: &mut Stage, scenario: &Scenario) -> (Trial, Vec<Entry>) {
 struct Shrinker<'a> {
     stage: &'a mut Stage,
     key: &'a Key,
-    /// The stage's effort at which to make do with what there is.
-    until: usize,
+    /// The stage's effort and its count of runs at which to make do with what there is. Both must be reached.
+    until: (usize, usize),
 }
 
 impl Shrinker<'_> {
-    fn allow(&mut self, runs: usize) {
+    /// Allows the work of `runs` ordinary runs, and `tries` however long they are.
+    fn allow(&mut self, runs: usize, tries: usize) {
         // Runs up to the agent cap are long, and their replies are the ones that need it most.
         let factor = if self.key.0 == FindingKind::AgentCap { 8 } else { 1 };
-        self.until = self.stage.effort + factor * runs * USUAL_EFFORT;
+        self.until = (self.stage.effort + factor * runs * USUAL_EFFORT, self.stage.runs + tries);
     }
 
     fn has_time(&self) -> bool {
-        self.stage.effort < self.until
+        self.stage.effort < self.until.0 || self.stage.runs < self.until.1
     }
 
     fn adopt(&mut self, best: &mut Scenario, candidate: Scenario) -> bool {

@@ -28,7 +28,9 @@ const PATIENCE: usize = 300;
 const BUDGET_POINTS: usize = 12;
 /// Room for a script that holds back a reserve, and so does nothing on a small budget.
 const AMPLE_BUDGETS: [u64; 2] = [60_000, 250_000];
-const MAX_ARGS_TRIES: usize = 200;
+const MAX_ARGS_TRIES: usize = 300;
+/// The plainest failures and the moods are tried even in a short search, for the work of up to this many runs.
+const OPENING_RUNS: usize = 2000;
 
 /// Somewhere that a run can get to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,6 +46,7 @@ struct Base {
     roles: Vec<(RoleId, usize)>,
     /// The budgets that are spent just as some agent is to start.
     budgets: Vec<u64>,
+    effort: usize,
 }
 
 /// What a search came to.
@@ -120,8 +123,12 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, runs: Option<usize>, usual_runs: usize) {
         self.attempt(self.outcome.plain.clone());
         self.most_runs = runs.unwrap_or(2 * usual_runs);
-        self.most_effort = runs.map_or(self.outcome.stage.effort + usual_runs * USUAL_EFFORT, |_| usize::MAX);
+        let start = self.outcome.stage.effort;
+        let effort_of = |usual_runs| runs.map_or(start + usual_runs * USUAL_EFFORT, |_| usize::MAX);
+        self.most_effort = effort_of(OPENING_RUNS);
+        self.failures_of(0, false).into_iter().for_each(|scenario| self.attempt(scenario));
         self.try_moods(&self.outcome.plain.clone());
+        self.most_effort = effort_of(usual_runs);
         while !self.is_spent() {
             let before = self.outcome.stage.runs;
             let base = self.most_promising();
@@ -148,7 +155,9 @@ impl<'a> Search<'a> {
         if self.is_spent() || !self.tried.insert(FxBuildHasher.hash_one(&scenario)) {
             return;
         }
+        let before = self.outcome.stage.effort;
         let trial = self.outcome.stage.perform(&scenario);
+        let effort = self.outcome.stage.effort - before;
         (self.watch)(&scenario, &trial);
         for symptom in &trial.symptoms {
             self.outcome.stage.runs_away |= symptom.kind == FindingKind::AgentCap;
@@ -175,7 +184,7 @@ impl<'a> Search<'a> {
             let (ground, roles) = (ground().map(|(ground, _)| ground).collect(), trial.roles().collect());
             // A long list has shown its branch, and would make every further run on this base slow.
             let scenario = scenario.without(Change::is_stretch);
-            self.bases.push(Base { scenario, ground, roles, budgets: budget_points(&trial) });
+            self.bases.push(Base { scenario, ground, roles, budgets: budget_points(&trial), effort });
         }
     }
 
@@ -196,21 +205,31 @@ impl<'a> Search<'a> {
     fn most_promising(&self) -> Option<usize> {
         let promise = |base: &Base| -> usize {
             let unswept = base.ground.iter().filter(|ground| !self.swept.contains(ground));
-            unswept.map(|ground| if matches!(ground, Ground::Role(_)) { 20 } else { 1 }).sum()
+            let worth: usize = unswept.map(|ground| if matches!(ground, Ground::Role(_)) { 2000 } else { 100 }).sum();
+            // Of two bases that lead to the same ground, that with the shorter lists is swept sooner.
+            worth.div_ceil(8 + base.effort / USUAL_EFFORT)
         };
         let scores = self.bases.iter().map(promise).enumerate().filter(|&(_, score)| score > 0);
         scores.rev().max_by_key(|&(_, score)| score).map(|(index, _)| index)
     }
 
+    fn failures_of(&self, base: usize, is_thorough: bool) -> Vec<Scenario> {
+        let (Base { scenario, roles, .. }, cast) = (&self.bases[base], &self.outcome.stage.cast);
+        let failures = roles.iter().flat_map(|&(id, count)| tweaks::failures(id, &cast[id], count, is_thorough));
+        failures.map(|tweak| scenario.with([tweak])).collect()
+    }
+
     fn sweep(&mut self, index: usize) {
-        let Base { scenario, ground, roles, budgets } = &self.bases[index];
+        let Base { scenario, ground, roles, budgets, .. } = &self.bases[index];
         let has_new_roles = roles.iter().any(|&(role, _)| !self.swept.contains(&Ground::Role(role)));
         self.swept.extend(ground);
 
         let cast = &self.outcome.stage.cast;
-        let failures = roles.iter().flat_map(|&(id, count)| tweaks::failures(id, &cast[id], count, has_new_roles));
-        let mut scenarios: Vec<Scenario> = failures.map(|tweak| scenario.with([tweak])).collect();
+        let mut scenarios = self.failures_of(index, has_new_roles);
         if has_new_roles {
+            for &(id, _) in roles {
+                scenarios.extend(Mood::ALL.map(|mood| scenario.with(mood.tweaks(id, &cast[id]))));
+            }
             scenarios.extend(
                 roles.iter().map(|&(role, _)| scenario.with([Tweak { role, nth: Some(0), change: Change::Slow }])),
             );
@@ -219,19 +238,15 @@ impl<'a> Search<'a> {
         }
         let mut answers: Vec<Tweak> = Vec::new();
         for &(role, _) in roles {
-            let all =
-                tweaks::answers(&cast[role], self.clues).into_iter().map(|change| Tweak { role, nth: None, change });
+            let all = tweaks::answers(&cast[role], self.clues).into_iter().map(|change| {
+                // One long list shows its branch. One in every round of a loop only makes the run enormous.
+                Tweak { role, nth: change.is_stretch().then_some(0), change }
+            });
             answers.extend(all.filter(|tweak| self.tried_tweaks.insert(tweak.clone())));
         }
         // Should the effort run out halfway, it is these that are most likely to have mattered.
         answers.sort_by_key(|tweak| !self.clues.bears_on(&tweak.change));
         scenarios.extend(answers.into_iter().map(|tweak| scenario.with([tweak])));
-
-        let moods = roles
-            .iter()
-            .filter(|_| has_new_roles)
-            .flat_map(|&(id, _)| Mood::ALL.into_iter().map(move |mood| scenario.with(mood.tweaks(id, &cast[id]))));
-        let scenarios: Vec<Scenario> = moods.chain(scenarios).collect();
         scenarios.into_iter().for_each(|scenario| self.attempt(scenario));
     }
 

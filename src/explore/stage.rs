@@ -12,7 +12,7 @@ use super::finding::FindingKind;
 use super::scenario::{Change, Scenario};
 use super::symptom::{self, Symptom};
 use crate::backend::AgentRequest;
-use crate::runtime::{ChildRef, ErrorKind, Limits, Lookup, Report, RunId, RunOptions, Status, Workflow};
+use crate::runtime::{Call, ChildRef, ErrorKind, Limits, Lookup, Report, RunId, RunOptions, Status, Workflow};
 use crate::simulation::{ChoiceKind, Reply, Responder, Simulator};
 
 /// No agent waits for a slot, so a run does not depend on the machine and its timeline shows what waits for what.
@@ -23,6 +23,8 @@ pub const USUAL_EFFORT: usize = 450;
 const RUNAWAY_AGENTS: usize = 300;
 /// A chain of this many agents, each waiting for the last, is taken for a loop.
 const LOOP_DEPTH: u64 = 8;
+/// How many runs that meet the tight limits are made again under the usual ones, which may take seconds.
+const LONG_RUNS: usize = 2;
 
 pub struct Stage {
     pub workflow: Workflow,
@@ -33,7 +35,9 @@ pub struct Stage {
     run_id: RunId,
     /// Tight at first, so that an endless loop costs little each time that it is met.
     limits: Limits,
-    has_tried_usual_limits: bool,
+    /// Whether a run has met the usual limits too, and how many more may be tried under them.
+    is_endless: bool,
+    long_runs_left: usize,
     pub runs_away: bool,
 }
 
@@ -71,7 +75,8 @@ impl Stage {
             children: options.children.clone().map(remembering),
             run_id: RunId::generate(),
             limits: Limits { steps: 500_000, memory: 32 << 20, ..Limits::default() },
-            has_tried_usual_limits: false,
+            is_endless: false,
+            long_runs_left: LONG_RUNS,
             runs_away: false,
         }
     }
@@ -87,15 +92,22 @@ impl Stage {
         mut listen: impl FnMut(&AgentRequest, RoleId, &Reply) + Send,
     ) -> Trial {
         let mut trial = self.perform_once(scenario, &mut listen);
-        if met_limit(&trial.report) && !std::mem::replace(&mut self.has_tried_usual_limits, true) {
+        if met_limit(&trial.report) && !self.is_endless && self.long_runs_left > 0 {
+            self.long_runs_left -= 1;
             let tight = std::mem::take(&mut self.limits);
             trial = self.perform_once(scenario, &mut listen);
-            if met_limit(&trial.report) {
+            self.is_endless = met_limit(&trial.report);
+            // Only a script that needs the room in its plainest run gets to keep it.
+            if self.is_endless || !scenario.tweaks.is_empty() {
                 self.limits = tight;
             }
         }
         trial.symptoms = symptom::of(&trial.report);
-        trial.symptoms.retain(|symptom| symptom.kind != FindingKind::AgentCap || is_runaway(scenario, &trial.report));
+        trial.symptoms.retain(|symptom| match symptom.kind {
+            FindingKind::AgentCap => is_runaway(scenario, &trial.report),
+            FindingKind::Limit => self.is_endless || self.limits == Limits::default(),
+            _ => true,
+        });
         if let Some(symptom) = self.dependence_on_order(scenario, &trial) {
             trial.symptoms.push(symptom);
         }
@@ -142,7 +154,9 @@ impl Stage {
     }
 
     fn count(&mut self, report: &Report) {
-        let agents: usize = report.calls.iter().map(|call| 25 + call.prompt.len() / 200).sum();
+        let of_call =
+            |call: &Call| 35 + call.prompt.len() / 60 + call.result.as_deref().map_or(0, |it| 3 * size_of_value(it));
+        let agents: usize = report.calls.iter().map(of_call).sum();
         let branches: usize = report.branch_counts.iter().map(|&count| count as usize).sum();
         self.runs += 1;
         self.effort += 80 + agents + branches.min(50_000) + if met_limit(report) { 50_000 } else { 0 };
@@ -158,6 +172,14 @@ impl Stage {
         }
         let usual = self.perform_once(&scenario.without(|change| *change == Change::Slow), &mut |_, _, _| {});
         symptom::of_order(&usual.report, &trial.report, self.cast[slow.role].site.clone())
+    }
+}
+
+fn size_of_value(value: &Value) -> usize {
+    1 + match value {
+        Value::Array(items) => items.iter().map(size_of_value).sum(),
+        Value::Object(fields) => fields.values().map(size_of_value).sum(),
+        _ => 0,
     }
 }
 

@@ -40,7 +40,12 @@ pub fn answers(role: &Role, clues: &Clues) -> Vec<Change> {
 
 /// One of [`answers`], which may hold for only the first item of a list.
 pub fn any_answer(role: &Role, clues: &Clues, random: &mut Rng) -> Option<Change> {
-    let changes = random.choice(role.decisions()).map_or_else(|| answers(role, clues), |it| settings(it, clues));
+    let decision = random.choice(role.decisions());
+    let mut changes = decision.map_or_else(|| answers(role, clues), |it| settings(it, clues));
+    if let Some(Decision { path, kind: ChoiceKind::Text, .. }) = decision {
+        let word = random.choice(clues.words_for(path.field()).collect::<Vec<_>>());
+        changes.extend(word.map(|word| Change::Put { path: path.clone(), value: word.into() }));
+    }
     let mut change = random.choice(changes).filter(|change| !change.is_stretch())?;
     if let Change::Choose { path, .. } | Change::Put { path, .. } = &mut change
         && let Some(first) = path.in_first_item().filter(|_| random.bool())
@@ -68,6 +73,11 @@ fn settings(decision: &Decision, clues: &Clues) -> Vec<Change> {
     };
     let compared = clues.compared_with(path.field()).filter(fits).take(MAX_WORDS);
     changes.extend(compared.map(|value| Change::Put { path: path.clone(), value: value.clone() }));
+    let description = schema["description"].as_str().unwrap_or_default();
+    let is_akin =
+        |word: &&str| *kind == ChoiceKind::Text && (word.contains(path.field()) || description.contains(word));
+    let akin = clues.words_for(path.field()).filter(is_akin).take(MAX_WORDS);
+    changes.extend(akin.map(|word| Change::Put { path: path.clone(), value: word.into() }));
     changes.extend(decision.is_endless_list().then(|| Change::Stretch { path: path.clone(), length: LONG_LIST }));
     changes
 }

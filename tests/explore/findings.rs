@@ -14,7 +14,7 @@ const LIST: &str =
     "{ type: 'object', properties: { items: { type: 'array', items: { type: 'string' } } }, required: ['items'] }";
 
 fn brief(workflow: &Workflow) -> Exploration {
-    explore(workflow, &Options { runs: Some(120), ..Options::default() })
+    explore(workflow, &Options { runs: Some(200), ..Options::default() })
 }
 
 /// As `run --replies FILE --mock` on a small machine.
@@ -94,6 +94,16 @@ fn the_search_gets_past_guards_into_late_phases() {
          return (await agent('release')).trim()",
     );
     assert_eq!((finding.line, finding.replies.len()), (7, 3));
+}
+
+#[test]
+fn an_answer_is_tried_against_the_scripts_own_tables() {
+    let finding = only_finding(
+        "const LANES = { 'type:bug': 'fix', 'type:epic': 'plan' }
+         const issue = await agent('classify', { schema: { type: 'object', properties: { type: { type: 'string' } } } })
+         if (LANES[issue?.type]) return (await agent(LANES[issue.type])).length",
+    );
+    assert!(finding.message.contains("gives `type` as \"type:"), "{finding}");
 }
 
 #[test]

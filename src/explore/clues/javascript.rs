@@ -1,7 +1,9 @@
 //! The clues in a JavaScript script.
 
 use fastrand::Rng;
-use swc_ecma_ast::{BinExpr, CallExpr, Expr, Lit, MemberProp, ObjectPatProp, OptCall, OptChainBase, SwitchStmt};
+use swc_ecma_ast::{
+    ArrayLit, BinExpr, CallExpr, Expr, KeyValueProp, Lit, MemberProp, ObjectPatProp, OptCall, OptChainBase, SwitchStmt,
+};
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::Clues;
@@ -11,6 +13,7 @@ use crate::source::Source;
 use crate::syntax::{self, constant_text, key_name, member_name};
 
 const STACK_PER_LEVEL: usize = 8 << 10;
+const WORD_BYTES: std::ops::Range<usize> = 2..40;
 
 pub fn read(source: &Source, clues: &mut Clues) {
     let Ok(script) = syntax::parse(source) else { return };
@@ -67,6 +70,12 @@ impl Clues {
         }
     }
 
+    fn word(&mut self, text: &str) {
+        if WORD_BYTES.contains(&text.len()) && !text.contains(char::is_whitespace) {
+            self.words.insert(text.to_owned());
+        }
+    }
+
     fn search(&mut self, callee: &Expr, argument: Option<&Expr>) {
         let Some(((receiver, method), argument)) = as_member(callee).zip(argument) else { return };
         let (subject, text) = match method {
@@ -105,6 +114,21 @@ impl Visit for Clues {
 
     fn visit_opt_call(&mut self, node: &OptCall) {
         self.search(&node.callee, node.args.first().map(|argument| &*argument.expr));
+        node.visit_children_with(self);
+    }
+
+    fn visit_array_lit(&mut self, node: &ArrayLit) {
+        node.elems.iter().flatten().filter_map(|item| constant_text(&item.expr)).for_each(|text| self.word(text));
+        node.visit_children_with(self);
+    }
+
+    fn visit_key_value_prop(&mut self, node: &KeyValueProp) {
+        match key_name(&node.key) {
+            // What a schema lists is tried anyway.
+            Some("required" | "enum") if node.value.is_array() => return,
+            Some(name) if node.key.is_str() => self.word(name),
+            _ => {}
+        }
         node.visit_children_with(self);
     }
 

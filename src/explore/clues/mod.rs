@@ -24,6 +24,8 @@ pub struct Clues {
     comparisons: IndexSet<(String, Value)>,
     /// What the script looks for in texts.
     sought: IndexSet<String>,
+    /// The words in its lists and among its keys, one of which an answer may have to be.
+    words: IndexSet<String>,
     /// The fields that it reads.
     fields: IndexSet<String>,
 }
@@ -42,6 +44,12 @@ pub fn read(source: &Source) -> Clues {
 impl Clues {
     pub fn compared_with<'a>(&'a self, field: &'a str) -> impl Iterator<Item = &'a Value> {
         self.comparisons.iter().filter(move |(name, _)| name == field).map(|(_, value)| value)
+    }
+
+    /// The words that `field` may be looked up among, if the script reads it.
+    pub fn words_for(&self, field: &str) -> impl Iterator<Item = &str> {
+        let is_read = self.fields.contains(field);
+        self.words.iter().chain(&self.sought).map(String::as_str).filter(move |_| is_read)
     }
 
     pub fn sought_texts(&self) -> impl Iterator<Item = &str> {
