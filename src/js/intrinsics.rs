@@ -149,6 +149,7 @@ impl Builtin {
         object
     }
 
+    #[cfg(feature = "javascript")]
     pub fn member(&self, name: &str) -> Option<&'static Member> {
         self.members.iter().find(|member| matches!(member.key(), MemberKey::Name(own) if own == name))
     }

@@ -18,9 +18,9 @@ mod program;
 #[cfg(feature = "javascript")]
 pub use self::{
     closure::{RESUME_RETURN, RESUME_THROW, RESUME_VARIABLES},
+    listing::string_literal,
     machine::{MAX_NESTING, is_reserved},
     ops::INLINE_LIST,
     program::{Body, Form, FunctionCode, Header, Input, Mark, MarkedSite},
 };
-pub use listing::string_literal;
 pub use program::Program;

@@ -25,6 +25,7 @@ pub enum Form {
     AsyncGenerator,
 }
 
+#[cfg(feature = "javascript")]
 impl Form {
     pub fn waits(self) -> bool {
         matches!(self, Self::Async | Self::Generator | Self::AsyncGenerator)
