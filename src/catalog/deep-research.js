@@ -66,16 +66,15 @@ const taken = new Set()
 
 // Each angle has its own share, so that the quickest searches do not use up all the places.
 function choose(sources, angle) {
-  const chosen = []
-  for (const source of sources) {
-    const page = pageOf(source.url)
-    if (taken.has(page)) log(`Dropped a duplicate: ${source.url}`)
-    else if (chosen.length === SOURCES_PER_ANGLE) log(`Dropped ${source.url}: "${angle}" has its ${SOURCES_PER_ANGLE} sources`)
-    else {
-      taken.add(page)
-      chosen.push(source)
-    }
-  }
+  const pages = sources.map(source => pageOf(source.url))
+  const fresh = sources.filter((source, index) => {
+    const isFresh = !taken.has(pages[index]) && pages.indexOf(pages[index]) === index
+    if (!isFresh) log(`Dropped a duplicate: ${source.url}`)
+    return isFresh
+  })
+  for (const { url } of fresh.slice(SOURCES_PER_ANGLE)) log(`Dropped ${url}: "${angle}" has ${SOURCES_PER_ANGLE} better sources`)
+  const chosen = fresh.slice(0, SOURCES_PER_ANGLE)
+  for (const { url } of chosen) taken.add(pageOf(url))
   return chosen
 }
 
