@@ -1,5 +1,7 @@
 //! Runs swc's parser.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use swc_common::comments::SingleThreadedComments;
 use swc_common::{BytePos, Spanned};
 use swc_ecma_ast::{EsVersion, ModuleItem};
@@ -49,7 +51,9 @@ fn parse_as(source: &Source, syntax: Syntax) -> Parsed {
     let mut items = Vec::new();
     let mut fatal = parser.parse_shebang().err();
     while fatal.is_none() && parser.input().cur() != Token::Eof {
-        match parser.parse_module_item() {
+        // In a debug build, swc can trip over an assertion of its own while it recovers from a syntax error.
+        let item = catch_unwind(AssertUnwindSafe(|| parser.parse_module_item()));
+        match item.unwrap_or_else(|_| Err(Error::new(parser.input().cur_span(), SyntaxError::TS1109))) {
             Ok(item) => items.push(item),
             Err(error) => fatal = Some(error),
         }

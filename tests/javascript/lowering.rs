@@ -44,6 +44,13 @@ fn an_edited_listing_cannot_take_the_host_down() {
 }
 
 #[test]
+fn source_that_trips_the_parser_is_refused() {
+    for body in ["(a, 1 => 2)", "(a, b.c => 2)", "(a, f() => 2)", "(a, [b] => 2)"] {
+        assert!(Workflow::compile(source(body)).is_err(), "{body}");
+    }
+}
+
+#[test]
 fn what_is_left_out_is_refused_where_it_can_be_seen() {
     let uses =
         [("1n", "BigInt"), ("if (0) new Proxy({}, {})", "Proxy"), ("Object.defineProperty()", "Object.defineProperty")];
