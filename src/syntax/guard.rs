@@ -129,8 +129,10 @@ impl<'a> Tokens for GuardedLexer<'a> {
     type Checkpoint = <Lexer<'a> as Tokens>::Checkpoint;
 
     fn next_token(&mut self) -> TokenAndSpan {
-        let next = self.lexer.next_token();
+        let mut next = self.lexer.next_token();
         match next.token {
+            // swc would drop the arrow of `(1 => )` and go on. It has no use for `@`, and says so at this place.
+            Token::RParen | Token::Comma if self.chains.previous == Some(Token::Arrow) => next.token = Token::At,
             Token::NoSubstitutionTemplateLiteral => self.templates.push(next.span),
             Token::TemplateHead => self.open_templates.push(next.span.lo),
             _ => {}

@@ -45,7 +45,15 @@ fn an_edited_listing_cannot_take_the_host_down() {
 
 #[test]
 fn source_that_trips_the_parser_is_refused() {
-    for body in ["(a, 1 => 2)", "(a, b.c => 2)", "(a, f() => 2)", "(a, [b] => 2)"] {
+    for body in [
+        "(a, 1 => 2)",
+        "(a, b.c => 2)",
+        "(a, f() => 2)",
+        "(a, [b] => 2)",
+        "(a, b = c.d => 2)",
+        "async(a, [b] => 2)",
+        "(1 => )",
+    ] {
         assert!(Workflow::compile(source(body)).is_err(), "{body}");
     }
 }

@@ -53,6 +53,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// swc reads `(a, [b] => 2)` as a list that ends in an arrow whose parameters are the items before it.
+    fn stray_arrow<'e>(&mut self, items: impl Iterator<Item = &'e Expr>) {
+        let mut end = 0;
+        for item in items {
+            if item.is_arrow() && span_of(item).start < end {
+                self.refuse(item, "unexpected `=>`", "put the arrow's parameters in parentheses of their own");
+            }
+            end = span_of(item).end;
+        }
+    }
+
     fn second_semicolon(&mut self, stmt: &ForStmt) {
         let Some(test) = &stmt.test else { return };
         let next = stmt.update.as_ref().map_or(span_of(&stmt.body), span_of);
@@ -205,6 +216,11 @@ impl Visit for Checker<'_> {
     }
 
     fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Seq(sequence) => self.stray_arrow(sequence.exprs.iter().map(Box::as_ref)),
+            Expr::Call(call) => self.stray_arrow(call.args.iter().map(|argument| &*argument.expr)),
+            _ => {}
+        }
         match expr {
             Expr::Bin(test) if test.op == BinaryOp::In && test.left.is_private_name() => test.right.visit_with(self),
             Expr::PrivateName(_) => {
