@@ -77,7 +77,7 @@ impl Lowerer<'_> {
     /// Any operator that evaluates both sides.
     pub(super) fn apply(&mut self, left: &Operand, operator: BinaryOp, sites: &[Site], right: &Operand) -> Operand {
         let numbers = [left, right].iter().filter(|operand| operand.ty == Type::Number).count();
-        // Rhai's own `+` and `-` also work on its strings and characters, so they are safe only beside a number.
+        // Rhai's own operators also work on its strings, characters and booleans, so most are safe only beside a number.
         let (name, ty) = match operator {
             BinaryOp::Add if numbers == 2 => ("+", Type::Number),
             BinaryOp::Add if numbers == 1 => ("+", Type::Unknown),
@@ -86,6 +86,7 @@ impl Lowerer<'_> {
             BinaryOp::Sub => ("minus", Type::Number),
             BinaryOp::Mul | BinaryOp::Div | BinaryOp::Mod => (operator.as_str(), Type::Number),
             BinaryOp::Exp => ("pow", Type::Number),
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor if numbers > 0 => (operator.as_str(), Type::Number),
             BinaryOp::BitAnd => ("bit_and", Type::Number),
             BinaryOp::BitOr => ("bit_or", Type::Number),
             BinaryOp::BitXor => ("bit_xor", Type::Number),

@@ -19,9 +19,9 @@ pub const INFIX: &[Op] = &[
     Op::new("le", 2, |call| compare(call, Ordering::is_le)),
     Op::new("gt", 2, |call| compare(call, Ordering::is_gt)),
     Op::new("ge", 2, |call| compare(call, Ordering::is_ge)),
-    Op::new("bit_and", 2, |call| bitwise(call, |a, b| (a & b).cast_signed().into())),
-    Op::new("bit_or", 2, |call| bitwise(call, |a, b| (a | b).cast_signed().into())),
-    Op::new("bit_xor", 2, |call| bitwise(call, |a, b| (a ^ b).cast_signed().into())),
+    Op::new("bit_and", 2, bit_and),
+    Op::new("bit_or", 2, bit_or),
+    Op::new("bit_xor", 2, bit_xor),
     Op::new("shl", 2, |call| bitwise(call, |a, b| a.wrapping_shl(b).cast_signed().into())),
     Op::new("shr", 2, |call| bitwise(call, |a, b| a.cast_signed().wrapping_shr(b).into())),
     Op::new("ushr", 2, |call| bitwise(call, |a, b| a.wrapping_shr(b).into())),
@@ -41,6 +41,10 @@ pub const OPS: &[Op] = &[
     Op::new("/", 2, |call| arithmetic(call, |a, b| a / b)),
     Op::new("%", 2, |call| arithmetic(call, |a, b| a % b)),
     Op::new("!", 1, |call| done(!call.value(0).is_truthy())),
+    // Rhai dispatches these faster than their names above.
+    Op::new("&", 2, bit_and),
+    Op::new("|", 2, bit_or),
+    Op::new("^", 2, bit_xor),
     Op::new("nullish", 1, |call| done(call.value(0).is_nullish())),
     Op::new("type_name", 1, |call| done(call.value(0).type_of())),
 ];
@@ -51,6 +55,18 @@ fn add(call: &mut Call) -> Result<Dynamic> {
 
 fn subtract(call: &mut Call) -> Result<Dynamic> {
     arithmetic(call, |a, b| a - b)
+}
+
+fn bit_and(call: &mut Call) -> Result<Dynamic> {
+    bitwise(call, |a, b| (a & b).cast_signed().into())
+}
+
+fn bit_or(call: &mut Call) -> Result<Dynamic> {
+    bitwise(call, |a, b| (a | b).cast_signed().into())
+}
+
+fn bit_xor(call: &mut Call) -> Result<Dynamic> {
+    bitwise(call, |a, b| (a ^ b).cast_signed().into())
 }
 
 fn arithmetic(call: &Call, operation: impl Fn(f64, f64) -> f64) -> Result<Dynamic> {

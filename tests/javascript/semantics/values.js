@@ -12,8 +12,8 @@ return [null == undefined, null == 0, '' == 0, [1] == 1, NaN == NaN, 'a' < 'b', 
 // => [true,false,true,true,false,true,true,false,true,false,true]
 
 // # bitwise operators wrap to 32 bits
-return [2 ** 32 + 5 | 0, -1 >>> 0, 1 << 33, -8 >> 1, 6 & 3, 6 ^ 3, 1e20 | 0]
-// => [5,4294967295,2,-4,2,5,1661992960]
+return [2 ** 32 + 5 | 0, -1 >>> 0, 1 << 33, -8 >> 1, 6 & 3, 6 ^ 3, 1e20 | 0, true & true, true | 2, '7' ^ 1, null | null]
+// => [5,4294967295,2,-4,2,5,1661992960,1,3,6,0]
 
 // # objects and arrays are shared, not copied
 const row = { tags: [] }
