@@ -10,6 +10,7 @@ mod dialect;
 pub mod explore;
 pub mod journal;
 mod js;
+mod ledger;
 #[cfg(feature = "javascript")]
 pub mod lint;
 #[cfg(feature = "javascript")]
@@ -18,13 +19,16 @@ pub mod meta;
 mod primitives;
 #[cfg(feature = "providers")]
 pub mod providers;
+mod report;
 pub mod runtime;
 mod scheduler;
+mod schema;
 pub mod simulation;
 pub mod source;
 #[cfg(feature = "javascript")]
 mod syntax;
 mod vm;
+mod workflow;
 
 pub use runtime::{Report, RunOptions, Workflow};
 pub use source::Source;

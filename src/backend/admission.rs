@@ -99,6 +99,19 @@ impl Rejection {
     }
 }
 
+/// The most items in a fan-out, or in an array that is copied.
+const MAX_ITEMS: usize = 4096;
+
+/// Clause C2.
+pub(crate) fn check_length(length: usize) -> Result<(), Rejection> {
+    if length <= MAX_ITEMS {
+        return Ok(());
+    }
+    Err(Rejection::new(format!(
+        "array length {length} exceeds the maximum of {MAX_ITEMS} supported across the workflow VM boundary"
+    )))
+}
+
 /// A back end's consent to a call.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Admission {

@@ -8,17 +8,20 @@ mod admission;
 mod function;
 mod progress;
 mod request;
+mod run_id;
 mod turn;
 
 use std::pin::Pin;
 use std::sync::Arc;
 
+pub(crate) use self::admission::check_length;
 pub use self::admission::{Admission, Capabilities, Identity, Rejection, admit};
 pub use self::function::{FnBackend, from_fn};
 pub use self::progress::{Busy, Progress, Reporter, Worktree};
-pub use self::request::{AgentId, AgentRequest, Effort};
+pub use self::request::{AgentId, AgentRequest, Effort, Site};
+pub use self::run_id::RunId;
 pub use self::turn::{Answer, Feedback, Turn, Usage};
-pub use crate::scheduler::schema::{Schema, SchemaError, Violation};
+pub use crate::schema::{Schema, SchemaError, Violation};
 
 /// A future that the traits of this module return. Make one with `Box::pin(async move { … })`.
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;

@@ -7,8 +7,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Schema;
-use crate::runtime::{RunId, Site};
+use super::{RunId, Schema};
 
 /// An agent of a run: the index of its call in [`Report::calls`](crate::runtime::Report::calls).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -76,6 +75,23 @@ fn default_label(prompt: &str) -> String {
         label.extend([if label.is_empty() { "" } else { " " }, word]);
     }
     label
+}
+
+/// A place in a script or in one of its children.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Site {
+    /// The script's name, usually its path.
+    pub file: Arc<str>,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
 }
 
 /// The `effort` option.

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::format::is_default;
-use crate::runtime::{Outcome, Status, present};
+use crate::report::present;
+use crate::runtime::{Outcome, Status};
 
 /// What should come of a run. The status is always checked, and everything else only if it is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

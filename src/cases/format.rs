@@ -11,7 +11,8 @@ use serde_json::Value;
 use super::Expect;
 use crate::journal::Rule;
 use crate::journal::store::StoreError;
-use crate::runtime::{RunId, present};
+use crate::report::present;
+use crate::runtime::RunId;
 use crate::simulation::Reply;
 use crate::source::{MAX_SOURCE_BYTES, SourceError};
 

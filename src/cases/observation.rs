@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::runtime::{Call, Outcome, ScriptError, Status, present};
+use crate::report::present;
+use crate::runtime::{Call, Outcome, ScriptError, Status};
 
 /// What an engine says about a run: the report that an adapter prints. It needs only the status, and ignores fields
 /// that it does not know, so the output of `rhaiflow run --json` is one too.

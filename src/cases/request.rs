@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::{Case, CaseError, Options, Rerun};
 use crate::journal::Rule;
-use crate::runtime::{RunId, present};
+use crate::report::present;
+use crate::runtime::RunId;
 use crate::simulation::{Fail, Reply};
 use crate::source::Source;
 

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use super::errors::{Reason, reject};
 use super::timers::milliseconds;
 use super::{Host, Scope, schemas};
-use crate::backend::{AgentId, AgentRequest, Effort, Rejection};
+use crate::backend::{AgentId, AgentRequest, Effort, Rejection, Site};
 use crate::js::builtins::json;
 use crate::js::{self, Args, Cx, Object, Promise, Result, Value};
-use crate::runtime::{Incident, IncidentKind, Site};
+use crate::report::{Incident, IncidentKind};
 use crate::scheduler::{Settlement, Written};
 
 pub(crate) const AGENT_OPTIONS: [&str; 8] =

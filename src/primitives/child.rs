@@ -8,7 +8,7 @@ use super::errors::{self, reject, reject_type};
 use super::{Host, Scope};
 use crate::backend::Rejection;
 use crate::js::{Args, Cx, Promise, Result, Throw, Value};
-use crate::runtime::{ChildRef, LookupError, Workflow};
+use crate::workflow::{ChildRef, LookupError, Workflow};
 
 pub(super) fn workflow(cx: &Cx, parent: &Rc<Scope>, args: &[Value]) -> Result<Promise> {
     if parent.is_child {

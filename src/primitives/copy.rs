@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::errors::reject;
+use crate::backend::check_length;
 use crate::js::{Cx, Object, Result, Value};
-use crate::scheduler::check_length;
 
 pub(super) fn copy(cx: &Cx, value: &Value) -> Result<Value> {
     Copier { cx, copies: FxHashMap::default() }.value(value)

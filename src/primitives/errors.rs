@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::Host;
-use crate::backend::{AgentId, Rejection};
+use crate::backend::{AgentId, Rejection, Site};
 use crate::js::builtins::json;
 use crate::js::{Cx, Integrity, Kind, Object, Promise, Property, Result, Throw, Trace, Value};
-use crate::runtime::{ErrorKind, Incident, IncidentKind, ScriptError, Site};
+use crate::report::{ErrorKind, Incident, IncidentKind, ScriptError};
 use crate::scheduler::Fault;
 
 /// What an error says, whatever kind of value it is.

@@ -9,9 +9,9 @@ use std::rc::Rc;
 use super::copy::{copy, elements};
 use super::errors::{self, Reason, reject, reject_type};
 use super::{Host, Scope};
-use crate::journal::Fork;
 use crate::js::{Args, Charge, Cx, Object, Promise, Result, Settled, Trace, Value};
-use crate::runtime::IncidentKind;
+use crate::ledger::Fork;
+use crate::report::IncidentKind;
 
 pub(super) fn parallel(cx: &Cx, scope: &Rc<Scope>, args: &[Value]) -> Result<Promise> {
     let array = args.at(0).as_array().ok_or_else(|| reject_type(cx, "parallel() expects an array of functions"))?;

@@ -19,10 +19,11 @@ use rustc_hash::FxHashMap;
 #[cfg(feature = "javascript")]
 pub(crate) use self::agent::AGENT_OPTIONS;
 pub(crate) use self::script::Script;
-use crate::backend::{AgentId, Schema};
+use crate::backend::{AgentId, Schema, Site};
 use crate::js::{self, Charge, Cx, Halt, Integrity, Object, Promise, Property, Result, Trace, Value};
-use crate::runtime::{ChildRef, Limits, Lookup, Site, Workflow};
+use crate::scheduler::Limits;
 use crate::scheduler::Scheduler;
+use crate::workflow::{ChildRef, Lookup, Workflow};
 
 /// What the primitives of a run share.
 struct Host {

@@ -9,8 +9,10 @@ use super::{Host, Scope, agent, timers};
 use crate::backend::Rejection;
 use crate::js::builtins::json;
 use crate::js::{Charge, Cx, Halt, Result, Throw, Trace, Value};
-use crate::runtime::{ErrorKind, IncidentKind, RunOptions, STOPPED_BY_HOST, ScriptError, Workflow};
+use crate::report::{ErrorKind, IncidentKind, ScriptError};
 use crate::scheduler::{Delivery, Scheduler};
+use crate::scheduler::{RunOptions, STOPPED_BY_HOST};
+use crate::workflow::Workflow;
 
 type Json = serde_json::Value;
 

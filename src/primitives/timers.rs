@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::errors::Reason;
 use super::{Host, Scope, past_limit};
-use crate::journal::Lane;
 use crate::js::{Args, Charge, Cx, Result, Trace, Value};
-use crate::runtime::IncidentKind;
+use crate::ledger::Lane;
+use crate::report::IncidentKind;
 
 /// What the scheduler and the host hold for a timer that is set.
 const TIMER_BYTES: usize = 400;

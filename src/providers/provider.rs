@@ -13,8 +13,7 @@ use super::session::Session;
 use super::stagger::Stagger;
 use super::throttle::Throttle;
 use super::{Host, Kind, Settings, SettingsError};
-use crate::backend::{AgentRequest, Backend, Capabilities, Conversation, Identity, Rejection, Reporter};
-use crate::runtime::RunId;
+use crate::backend::{AgentRequest, Backend, Capabilities, Conversation, Identity, Rejection, Reporter, RunId};
 
 /// The names that scripts use for models, and what they stand for in Anthropic's API.
 const ALIASES: [(&str, &str); 3] =

@@ -17,7 +17,7 @@ use super::{
     Workflow,
 };
 use crate::backend::{AgentRequest, Backend, Feedback, Reporter};
-use crate::journal::{Journal, Record};
+use crate::ledger::{Journal, Record};
 
 /// How long a run that has ended waits for its conversations to clean up.
 const CLOSING_TIME: Duration = Duration::from_secs(30);

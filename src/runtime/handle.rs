@@ -10,8 +10,9 @@ use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinHandle;
 
 use super::driver::{Launch, broken, drive};
-use super::{Event, Input, Report, RunId, RunOptions, STOPPED_BY_HOST, Workflow};
+use super::{Event, Input, Report, RunId, RunOptions, Workflow};
 use crate::backend::{AgentId, Backend};
+use crate::scheduler::STOPPED_BY_HOST;
 
 impl Workflow {
     /// Runs the workflow to its end. Dropping the future stops the run.

@@ -1,13 +1,11 @@
 //! A run as a state machine without I/O.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Event, Report, RunOptions, Workflow};
-use crate::backend::{Admission, AgentId, AgentRequest, Feedback, Progress, Rejection, Turn};
-use crate::journal::Record;
+use super::{ConversationId, Report, RunOptions, Step, Workflow};
+use crate::backend::{Admission, AgentId, AgentRequest, Progress, Rejection, Turn};
 use crate::primitives::Script;
-use crate::scheduler::{Next, Scheduler};
+use crate::scheduler::{Next, STOPPED_BY_HOST, Scheduler};
 
 /// One run, for a host with its own executor or none. It reads no clock, starts no thread and touches no file, so
 /// what it does follows from the script, the options and the order of its inputs.
@@ -16,49 +14,6 @@ use crate::scheduler::{Next, Scheduler};
 /// move its clock with [`Input::Time`]. A machine stays on the thread that made it.
 pub struct Machine {
     script: Script,
-}
-
-/// One conversation of one agent. An agent that is started again gets another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ConversationId {
-    /// The agent.
-    pub agent: AgentId,
-    pub(crate) serial: u64,
-}
-
-/// What a [`Machine`] wants from its host.
-#[derive(Debug)]
-pub enum Step {
-    /// Open a conversation, and let it take its first turn.
-    Open {
-        /// What to call it in an [`Input`].
-        conversation: ConversationId,
-        /// The call.
-        request: Arc<AgentRequest>,
-    },
-    /// Let a conversation take another turn.
-    Continue {
-        /// The conversation.
-        conversation: ConversationId,
-        /// What to tell the agent.
-        feedback: Feedback,
-    },
-    /// End a conversation, and its turn if one is under way.
-    Close {
-        /// The conversation.
-        conversation: ConversationId,
-    },
-    /// Add these to the journal before the next step. It comes only if the options have a journal or resume one.
-    Record(Vec<Record>),
-    /// Something happened.
-    Event(Event),
-    /// There is nothing to do until the next input.
-    Wait {
-        /// When [`Input::Time`] is due, from the start of the run.
-        until: Option<Duration>,
-    },
-    /// The run is over, and every conversation has had its [`Step::Close`]. Call [`Machine::finish`].
-    Ended,
 }
 
 /// What a host tells a [`Machine`]. One that comes too late to matter is ignored.
@@ -135,16 +90,14 @@ impl Machine {
         self.script.scheduler().set_time(now);
     }
 
-    /// The report. A run that has not ended counts as stopped. [`Event::run_ended`] makes the last event from it.
+    /// The report. A run that has not ended counts as stopped. [`Event::run_ended`](super::Event::run_ended) makes
+    /// the last event from it.
     pub fn finish(self) -> Report {
         let mut scheduler = self.script.scheduler();
         scheduler.stop(STOPPED_BY_HOST.to_owned());
         Report { branch_counts: self.script.take_branch_counts(), ..scheduler.take_report() }
     }
 }
-
-/// The reason for a stop that came without one.
-pub(crate) const STOPPED_BY_HOST: &str = "stopped on request";
 
 /// The input for a journal that cannot be written.
 pub(super) fn journal_failed(cause: &std::io::Error) -> Input {

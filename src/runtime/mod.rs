@@ -5,26 +5,17 @@
 
 mod conversation;
 mod driver;
-mod event;
 mod handle;
-mod lookup;
 mod machine;
-mod options;
-mod report;
-mod run_id;
 mod virtual_clock;
 mod workers;
-mod workflow;
 
-pub use self::event::{EVENTS_VERSION, Event, EventKind};
 pub use self::handle::{Control, RunHandle};
-pub use self::lookup::{ChildRef, Lookup, LookupError};
-pub(crate) use self::machine::STOPPED_BY_HOST;
-pub use self::machine::{ConversationId, Input, Machine, Step};
-pub use self::options::{Limits, RunOptions};
-pub(crate) use self::report::present;
-pub use self::report::{
-    Call, ErrorKind, Incident, IncidentKind, Outcome, OutputError, Report, ScriptError, Site, Status,
+pub use self::machine::{Input, Machine};
+pub use crate::backend::{RunId, Site};
+pub use crate::report::{
+    Call, EVENTS_VERSION, ErrorKind, Event, EventKind, Incident, IncidentKind, Outcome, OutputError, Report,
+    ScriptError, Status,
 };
-pub use self::run_id::RunId;
-pub use self::workflow::{LoadError, Workflow};
+pub use crate::scheduler::{ConversationId, Limits, RunOptions, Step};
+pub use crate::workflow::{ChildRef, LoadError, Lookup, LookupError, Workflow};

@@ -9,7 +9,7 @@ use super::conversation::{admit, failed, guard};
 use super::machine::journal_failed;
 use super::{ConversationId, Event, Input, Machine, Report, RunOptions, Step, Workflow};
 use crate::backend::{Backend, BoxFuture, Conversation, Feedback, Reporter};
-use crate::journal::Journal;
+use crate::ledger::Journal;
 
 impl Workflow {
     /// Runs the workflow on a virtual clock, on this thread. Timers and [`Turn::delay`](crate::backend::Turn::delay)

@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::timers::Due;
-use super::{Agent, Arrival, Fault, Scheduler, Settlement, State};
+use super::{Agent, Arrival, ConversationId, Fault, Scheduler, Settlement, State, Step};
 use crate::backend::{AgentId, Answer, Feedback, Progress, Rejection, Turn, Usage};
-use crate::runtime::{ConversationId, ErrorKind, EventKind, Outcome, ScriptError, Step};
+use crate::report::{ErrorKind, EventKind, Outcome, ScriptError};
 
 const MAX_STALLS: u32 = 6;
 

@@ -4,24 +4,11 @@ use std::sync::Arc;
 
 use super::{Admit, Agent, Delivery, Fault, Scheduler, Settlement, State};
 use crate::backend::{AgentId, AgentRequest, Rejection};
-use crate::journal::{Lane, Replayed};
-use crate::runtime::{Call, ErrorKind, EventKind, Outcome};
+use crate::ledger::{Lane, Replayed};
+use crate::report::{Call, ErrorKind, EventKind, Outcome};
 
 const MAX_CALLS: usize = 1000;
 const BUDGET_ERROR: &str = "WorkflowBudgetExceededError";
-
-/// The most items in a fan-out, or in an array that is copied.
-const MAX_ITEMS: usize = 4096;
-
-/// Clause C2.
-pub(crate) fn check_length(length: usize) -> Result<(), Rejection> {
-    if length <= MAX_ITEMS {
-        return Ok(());
-    }
-    Err(Rejection::new(format!(
-        "array length {length} exceeds the maximum of {MAX_ITEMS} supported across the workflow VM boundary"
-    )))
-}
 
 impl Fault {
     pub(crate) fn is_budget(&self) -> bool {

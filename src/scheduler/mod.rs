@@ -5,8 +5,9 @@
 
 mod attempts;
 mod calls;
+mod options;
 mod output;
-pub(crate) mod schema;
+mod step;
 mod timers;
 
 use std::collections::VecDeque;
@@ -16,13 +17,16 @@ use std::time::Duration;
 use serde_json::Value;
 
 use self::attempts::Attempt;
-pub(crate) use self::calls::{Written, check_length};
+pub(crate) use self::calls::Written;
+pub use self::options::{Limits, RunOptions};
 use self::output::Output;
+pub(crate) use self::step::STOPPED_BY_HOST;
+pub use self::step::{ConversationId, Step};
 use self::timers::Timers;
-use crate::backend::{Admission, AgentId, AgentRequest, Rejection};
-use crate::journal::{Fork, Lane, Ledger, Ticket, Waiter};
+use crate::backend::{Admission, AgentId, AgentRequest, Rejection, RunId};
+use crate::ledger::{Fork, Lane, Ledger, Ticket, Waiter};
 use crate::meta::Meta;
-use crate::runtime::{Call, ErrorKind, Report, RunId, RunOptions, ScriptError, Status, Step};
+use crate::report::{Call, ErrorKind, Report, ScriptError, Status};
 
 /// Asks the host whether its back end takes a call.
 pub(crate) type Admit<'a> = dyn FnMut(&AgentRequest) -> Result<Admission, Rejection> + 'a;

@@ -7,11 +7,9 @@ use std::time::Duration;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::backend::AgentId;
+use crate::backend::{AgentId, RunId, Site};
 use crate::meta::Meta;
-use crate::runtime::{
-    Call, EVENTS_VERSION, Event, EventKind, Incident, IncidentKind, Outcome, Report, RunId, Site, Status,
-};
+use crate::report::{Call, EVENTS_VERSION, Event, EventKind, Incident, IncidentKind, Outcome, Report, Status};
 
 const MAX_NOTICES: usize = 10_000;
 const MAX_INCIDENTS_OF_A_KIND: usize = 1000;

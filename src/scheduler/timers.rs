@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Arrival, Scheduler};
 use crate::backend::AgentId;
-use crate::journal::{Lane, Ticket};
+use crate::ledger::{Lane, Ticket};
 
 pub(super) enum Due {
     Agent(AgentId),

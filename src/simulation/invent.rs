@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use smallvec::SmallVec;
 
 use super::{Choice, ChoiceKind, Steer, pattern};
-use crate::scheduler::schema::keywords;
+use crate::schema::keywords;
 
 /// From this depth on a value has only what it must, so that a recursive schema ends.
 const LEAN_DEPTH: usize = 8;

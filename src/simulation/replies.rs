@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::backend::{AgentRequest, Answer, Turn, Usage};
-use crate::runtime::present;
+use crate::report::present;
 
 /// A replies file. The first entry that matches and has uses left answers an attempt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

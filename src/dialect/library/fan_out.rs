@@ -11,11 +11,11 @@ use rhai::{Array, CallFnOptions, Dynamic, Engine, FnPtr, GlobalRuntimeState, INT
 
 use super::primitives::forward;
 use super::register_any;
+use crate::backend::check_length;
 use crate::dialect::run::memory::Weight;
 use crate::dialect::run::stack::on_spare_stack;
 use crate::dialect::run::{self, Instance, RhaiResult, Task};
 use crate::js::{Args, Charge, Cx, Object, Result, Value};
-use crate::scheduler::check_length;
 
 /// Rhai finds no native function with more than 16 untyped parameters.
 const MAX_STAGES: usize = 15;

@@ -26,7 +26,8 @@ use serde_json::Value;
 pub use self::active::ActiveRun;
 pub use self::stored::StoredRun;
 use crate::backend::{Usage, Worktree};
-use crate::runtime::{Limits, LoadError, RunId, RunOptions, Status, Workflow, present};
+use crate::report::present;
+use crate::runtime::{Limits, LoadError, RunId, RunOptions, Status, Workflow};
 
 /// A folder of runs.
 #[derive(Clone, Debug)]

@@ -1,5 +1,5 @@
+use crate::backend::check_length;
 use crate::lint::rule::{Context, rule};
-use crate::scheduler::check_length;
 
 rule! {
     /// `parallel` or `pipeline` is given more than 4096 items.

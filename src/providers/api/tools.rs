@@ -11,7 +11,7 @@ use crate::backend::{Progress, Schema};
 use crate::providers::engine::{Link, SUBMIT, Task};
 use crate::providers::fault::Fault;
 use crate::providers::lines::parse_json;
-use crate::scheduler::schema::keywords::subschemas_mut;
+use crate::schema::keywords::subschemas_mut;
 
 /// The most that a model gets from one call.
 pub(super) const LONGEST_OUTPUT: usize = 60_000;

@@ -5,7 +5,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::providers::lines::Fields;
-use crate::scheduler::schema::keywords::types;
+use crate::schema::keywords::types;
 
 const DEEPEST: usize = 10;
 

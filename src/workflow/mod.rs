@@ -1,6 +1,7 @@
 //! A compiled script.
 
 mod container;
+mod lookup;
 
 use std::fmt;
 use std::fs::File;
@@ -9,11 +10,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use self::container::{Flaw, Language};
-use super::{ErrorKind, Report, ScriptError};
+pub use self::lookup::{ChildRef, Lookup, LookupError};
 use crate::diagnostic::{Diagnostic, Refusal, rule};
 use crate::js::{self, Cx, Object, Promise};
 use crate::meta::Meta;
-use crate::scheduler::schema::SchemaCache;
+use crate::report::{ErrorKind, Report, ScriptError};
+use crate::schema::SchemaCache;
 use crate::source::{Source, SourceError, Span};
 use crate::{dialect, vm};
 

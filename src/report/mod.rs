@@ -1,4 +1,6 @@
-//! What a run leaves behind.
+//! What a run leaves behind, and the events that lead up to it.
+
+mod event;
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::RunId;
-use crate::backend::{AgentId, Effort, Identity, Usage, Worktree};
+pub use self::event::{EVENTS_VERSION, Event, EventKind};
+use crate::backend::{AgentId, Effort, Identity, RunId, Site, Usage, Worktree};
 use crate::diagnostic::Refusal;
 
 /// Everything about a run that has ended, whatever the outcome.
@@ -244,23 +246,6 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// A place in a script or in one of its children.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-pub struct Site {
-    /// The script's name, usually its path.
-    pub file: Arc<str>,
-    /// The line, from 1.
-    pub line: u32,
-    /// The column in characters, from 1.
-    pub column: u32,
-}
-
-impl fmt::Display for Site {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
-    }
-}
-
 /// An error as the host sees it (clause V4).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{name}: {message}")]
@@ -313,7 +298,7 @@ pub enum ErrorKind {
     Agent,
     /// A primitive rejected what it was given, or a cap was reached.
     Rejected,
-    /// The script met one of the run's [`Limits`](super::Limits).
+    /// The script met one of the run's [`Limits`](crate::runtime::Limits).
     Limit,
     /// The script waits, and nothing is pending (clause C5).
     Deadlock,

@@ -7,9 +7,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Lookup, RunId};
-use crate::journal::{Journal, Resume};
+use crate::backend::RunId;
 use crate::js;
+use crate::ledger::{Journal, Resume};
+use crate::workflow::Lookup;
 
 /// How to run a workflow. Set the fields that matter, and take the rest from [`Default`].
 #[derive(Clone, Default)]
@@ -37,8 +38,8 @@ pub struct RunOptions {
     pub journal: Option<Arc<dyn Journal>>,
     /// What earlier launches of the run recorded.
     pub resume: Option<Resume>,
-    /// A flag that another thread may set to stop a [`Machine`](super::Machine) or a simulated run while its script
-    /// computes. A run on tokio has its [`Control`](super::Control) instead.
+    /// A flag that another thread may set to stop a [`Machine`](crate::runtime::Machine) or a simulated run while its
+    /// script computes. A run on tokio has its [`Control`](crate::runtime::Control) instead.
     pub interrupt: Option<Arc<AtomicBool>>,
     /// The run's id. The default is a new one.
     pub run_id: Option<RunId>,

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Key, Lane, Origin, Record, Resume, Rule};
 use crate::backend::{AgentId, Identity, Usage};
-use crate::runtime::Outcome;
+use crate::report::Outcome;
 
 /// What waits for an entry of the journal.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Report, RunId, ScriptError, Status};
-use crate::backend::{AgentId, Progress, Usage};
+use super::{Call, Report, ScriptError, Status};
+use crate::backend::{AgentId, Progress, RunId, Usage};
 use crate::meta::Meta;
 
 /// The version of the JSON form of events. New kinds and fields may appear within one version.

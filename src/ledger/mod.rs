@@ -1,14 +1,24 @@
 //! One launch's book-keeping: it names calls, replays what it may, and writes the rest down.
 
+mod key;
+mod lanes;
+mod record;
+mod replay;
+mod resume;
+
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::lanes::Lanes;
-use super::replay::Replay;
-use super::{FORMAT, Fork, Key, Lane, Origin, Record, Replayed, Resume, Waiter};
+pub use self::key::Key;
+use self::lanes::Lanes;
+pub(crate) use self::lanes::{Fork, Lane};
+pub use self::record::{FORMAT, Journal, Origin, Record};
+use self::replay::Replay;
+pub(crate) use self::replay::{Replayed, Waiter};
+pub use self::resume::{Resume, Rule};
 use crate::backend::{AgentId, AgentRequest};
-use crate::runtime::Call;
+use crate::report::Call;
 
 /// A call or a timer, as the ledger knows it.
 #[derive(Clone, Copy)]

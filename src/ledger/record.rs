@@ -1,5 +1,6 @@
 //! The lines of a journal.
 
+use std::io;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -8,10 +9,18 @@ use serde_json::Value;
 
 use super::Key;
 use crate::backend::{Identity, Usage};
-use crate::runtime::Outcome;
+use crate::report::Outcome;
 
 /// The version of the journal that this release writes. It reads this one and all before.
 pub const FORMAT: u32 = 1;
+
+/// Where a run's records are kept.
+pub trait Journal: Send + Sync {
+    /// Adds records at the end. The script sees a result only after this has returned, and an error stops the run.
+    ///
+    /// It may block. Results that arrive meanwhile come together in the next call.
+    fn append(&self, records: &[Record]) -> io::Result<()>;
+}
 
 /// One line of a journal. Results, failures and timers stand in the order in which they reached the script.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
