@@ -27,6 +27,7 @@ pub mod simulation;
 pub mod source;
 #[cfg(feature = "javascript")]
 mod syntax;
+pub mod text;
 mod vm;
 mod workflow;
 

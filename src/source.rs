@@ -9,10 +9,10 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::{decode, normalised};
+
 /// The largest script that is accepted, in bytes (clause S1).
 pub const MAX_SOURCE_BYTES: usize = 524_288;
-
-const BOM: char = '\u{feff}';
 
 /// A script's name and text. Clones share the text.
 ///
@@ -38,10 +38,9 @@ impl Source {
     /// Wraps a script's text. `name` is what diagnostics and stack traces call it, usually its path.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let given: String = text.into();
-        let (text, original) = if given.starts_with(BOM) || given.contains('\r') {
-            (given.strip_prefix(BOM).unwrap_or(&given).replace("\r\n", "\n").replace('\r', "\n"), Some(given))
-        } else {
-            (given, None)
+        let (text, original) = match normalised(&given) {
+            Some(text) => (text, Some(given)),
+            None => (given, None),
         };
         Self(Arc::new(Contents { name: name.into(), text, original, line_starts: OnceLock::new() }))
     }
@@ -68,12 +67,9 @@ impl Source {
         if bytes.len() > MAX_SOURCE_BYTES {
             return Err(SourceError::TooLarge { name });
         }
-        match String::from_utf8(bytes) {
+        match decode(bytes) {
             Ok(text) => Ok(Self::new(name, text)),
-            Err(error) => {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                Err(SourceError::NotUtf8 { name, line: memchr::memchr_iter(b'\n', valid).count() as u32 + 1 })
-            }
+            Err(line) => Err(SourceError::NotUtf8 { name, line }),
         }
     }
 

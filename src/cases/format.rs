@@ -1,8 +1,9 @@
 //! Case files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ use crate::report::present;
 use crate::runtime::RunId;
 use crate::simulation::Reply;
 use crate::source::{MAX_SOURCE_BYTES, SourceError};
+use crate::text;
 
 /// A file of cases, in YAML or JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +29,9 @@ pub struct CaseFile {
 impl CaseFile {
     /// Reads the text of a case file. The paths in it are left as they are.
     pub fn parse(text: &str) -> Result<Self, CaseError> {
+        if text.trim().is_empty() {
+            return Err(CaseError::Syntax("it is empty, and needs a list of `cases`".to_owned()));
+        }
         // An agent's `yes` or `no` is text, not a boolean.
         let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
         let file: Self =
@@ -43,7 +48,7 @@ impl CaseFile {
 
     /// Reads a case file. Each `workflow` and `snapshot` in it is taken to start at the file's folder.
     pub fn read(path: &Path) -> Result<Self, CaseError> {
-        let mut file = Self::parse(&fs::read_to_string(path)?)?;
+        let mut file = Self::parse(&File::open(path).and_then(text::read)?)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         for case in &mut file.cases {
             let resumed = case.resume.as_mut().and_then(|rerun| rerun.workflow.as_mut());

@@ -23,6 +23,11 @@ const BUILT_IN: &[(&str, &str)] = &[("deep-research.js", include_str!("deep-rese
 #[cfg(not(feature = "javascript"))]
 const BUILT_IN: &[(&str, &str)] = &[];
 
+/// Whether `workflow` is the built-in [`DEEP_RESEARCH`] or an exact copy, and not another of that name.
+pub fn is_deep_research(workflow: &Workflow) -> bool {
+    workflow.meta().name == DEEP_RESEARCH && BUILT_IN.iter().any(|&(_, text)| text == workflow.source().original())
+}
+
 /// The workflows that can be run by name from some folder.
 #[derive(Clone, Debug)]
 pub struct Catalog {

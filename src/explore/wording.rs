@@ -9,10 +9,11 @@ use super::scenario::{Change, Path, Tweak};
 use super::symptom::{AGENT_CAP, Detail, Symptom};
 use crate::runtime::{IncidentKind, Site};
 use crate::simulation::ChoiceKind;
+use crate::text::shortened;
 
 /// A sentence with more conditions than this would not be read.
 const MAX_CONDITIONS: usize = 3;
-const MAX_QUOTE_CHARS: usize = 60;
+const MAX_QUOTE_BYTES: usize = 60;
 
 /// `file` is the main script, whose name goes without saying.
 pub fn sentence(found: &Reproduction, cast: &Cast, file: &str, usual_budget: Option<u64>) -> String {
@@ -49,11 +50,7 @@ pub fn place(site: Option<&Site>, file: &str) -> String {
 }
 
 fn quoted(value: &Value) -> String {
-    let text = value.to_string();
-    match text.char_indices().nth(MAX_QUOTE_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    shortened(&value.to_string(), MAX_QUOTE_BYTES).into_owned()
 }
 
 fn subject(tweak: &Tweak, found: &Reproduction, cast: &Cast, file: &str) -> String {

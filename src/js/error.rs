@@ -1,6 +1,7 @@
 //! Exceptions, and the errors that the runtime itself throws.
 
 use super::{Cx, Flags, Function, JsString, Key, Kind, Object, Property, Trace, Value, builtins, number};
+use crate::text::shortened;
 
 pub type Result<T> = std::result::Result<T, Throw>;
 
@@ -34,11 +35,6 @@ pub enum ErrorKind {
 
 /// Text that an error quotes is cut to about this many bytes.
 const QUOTE_BYTES: usize = 120;
-
-fn shortened(text: &str) -> String {
-    let end = text.floor_char_boundary(QUOTE_BYTES);
-    if end < text.len() { format!("{}...", &text[..end]) } else { text.to_owned() }
-}
 
 impl Object {
     /// An error that was made at the current place, with its `stack`.
@@ -84,7 +80,7 @@ impl Value {
             Self::Null => "null".into(),
             Self::Bool(value) => value.to_string(),
             Self::Number(value) => number::to_text(*value).to_string(),
-            Self::String(text) => shortened(&text.to_lossy()),
+            Self::String(text) => shortened(&text.to_lossy(), QUOTE_BYTES).into_owned(),
             Self::Symbol(symbol) => symbol.to_string(),
             Self::Object(object) if object.is_array() => "[object Array]".into(),
             Self::Object(object) if object.is_function() => {
@@ -127,7 +123,7 @@ impl Cx {
     pub fn subject(&self) -> Option<String> {
         let frame = self.top_frame()?;
         let text = frame.code.source().slice(frame.code.subject(frame.mark)?);
-        Some(shortened(&text.lines().map(str::trim).collect::<String>()))
+        Some(shortened(&text.lines().map(str::trim).collect::<String>(), QUOTE_BYTES).into_owned())
     }
 
     /// "`x.y` is not a function" and its like.

@@ -1,6 +1,7 @@
 //! Custom subagents: Markdown files in `.claude/agents`, with their settings in front matter (clause A6).
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::Host;
 use crate::backend::{Effort, Rejection};
+use crate::text;
 
 /// What an `agentType` stands for. The default is an agent without a type.
 #[derive(Default)]
@@ -83,14 +85,22 @@ impl Definitions {
     }
 
     pub(super) fn get(&self, name: &str) -> Result<Arc<Definition>, Rejection> {
-        let found = self.0.get(name).ok_or_else(|| Rejection::unknown_agent_type(name, self.0.keys()))?;
+        let found = self.0.get(name).ok_or_else(|| self.unknown(name))?;
         found.clone().map_err(|cause| Rejection::new(format!("agent(): cannot use the agent type '{name}': {cause}")))
+    }
+
+    /// The name may be in a file that could not be read.
+    fn unknown(&self, name: &str) -> Rejection {
+        let mut rejection = Rejection::unknown_agent_type(name, self.0.keys());
+        let unusable = self.0.values().filter_map(|definition| definition.as_ref().err());
+        rejection.message.extend(unusable.map(|cause| format!(". Cannot use {cause}")));
+        rejection
     }
 }
 
 fn read(path: &Path) -> (String, Result<Definition, String>) {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let text = std::fs::read_to_string(path).map_err(|cause| cause.to_string());
+    let text = File::open(path).and_then(text::read).map_err(|cause| cause.to_string());
     match text.and_then(|text| Document::split(&text)) {
         Ok(document) => (document.get("name").ok().flatten().unwrap_or(stem), document.definition()),
         Err(cause) => (stem, Err(cause)),
@@ -106,7 +116,7 @@ struct Document {
 
 impl Document {
     fn split(text: &str) -> Result<Self, String> {
-        let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
+        let mut lines = text.trim_start().lines();
         if lines.next().map(str::trim_end) != Some("---") {
             return Err("it does not begin with front matter between `---` lines".to_owned());
         }

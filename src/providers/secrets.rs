@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Host, Settings};
 use crate::backend::{Answer, Progress, Rejection};
+use crate::text::shortened;
 
 const MASK: &str = "[redacted]";
 
@@ -62,9 +63,7 @@ impl Secrets {
     /// It is shortened only afterwards, or half of a key could remain.
     fn hide_in_error(&self, message: &mut String) {
         self.hide(message, SHORTEST_IN_ERRORS);
-        if message.len() > LONGEST_ERROR {
-            message.replace_range(message.floor_char_boundary(LONGEST_ERROR).., "…");
-        }
+        *message = shortened(message, LONGEST_ERROR).into_owned();
     }
 
     fn hide_in_value(&self, value: &mut Value) {

@@ -8,6 +8,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 use super::{exports, span_of};
 use crate::diagnostic::{Diagnostic, rule};
 use crate::source::{Source, Span};
+use crate::text::shortened;
 
 /// The template literals that the parser met.
 pub struct Templates {
@@ -113,10 +114,10 @@ const SEE_BEFORE: &str = "look for a missing comma, bracket or quote at or befor
 /// The offending token as the script spells it, unless that is long.
 fn token(source: &Source, span: Span, parser_name: &str) -> String {
     let text = source.slice(span);
-    match text.char_indices().nth(24) {
-        _ if text.is_empty() || parser_name == "<eof>" => "the end of the script".into(),
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
+    if text.is_empty() || parser_name == "<eof>" {
+        "the end of the script".into()
+    } else {
+        format!("`{}`", shortened(text, 24))
     }
 }
 

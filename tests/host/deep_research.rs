@@ -58,3 +58,12 @@ fn check_and_test_find_nothing_in_it() {
     assert_eq!(project.rhaiflow("check w.js --format json").json(), json!([]));
     assert_eq!(project.rhaiflow("test w.js --args-text why? --runs 60 --json").json()["findings"], json!([]));
 }
+
+#[test]
+fn only_the_built_in_one_is_warned_of_agents_that_cannot_search() {
+    let project = Project::new("");
+    project.rhaiflow("run deep-research --args-text why? --mock").expect(0, "cannot search the web");
+    project.write("own.js", "export const meta = { name: 'deep-research', description: 'My own' }\nreturn agent('a')");
+    let own = project.rhaiflow("run own.js --mock").expect(0, "");
+    assert!(!own.stderr.contains("search the web"), "{}", own.stderr);
+}

@@ -6,4 +6,5 @@ mod output;
 mod project;
 mod resume;
 mod runs;
+mod saved_files;
 mod usage;

@@ -1,7 +1,10 @@
 //! The flags that give a script its `args`.
 
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
+use rhaiflow::text;
 use serde_json::Value;
 
 use crate::cli::exit::UsageError;
@@ -34,9 +37,8 @@ impl ArgsFlags {
     }
 }
 
-/// The text of a file, or of stdin for `-`, without a byte order mark.
+/// The text of a file, or of stdin for `-`.
 pub fn read_text(path: &Path) -> Result<String, UsageError> {
-    let read = if path == "-" { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(path) };
-    let text = read.map_err(|cause| UsageError::new(format!("cannot read {}: {cause}", path.display())))?;
-    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    let read = if path == "-" { text::read(io::stdin()) } else { File::open(path).and_then(text::read) };
+    read.map_err(|cause| UsageError::new(format!("cannot read {}: {cause}", path.display())))
 }

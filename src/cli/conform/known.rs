@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rhaiflow::cases::Case;
+use rhaiflow::text;
 
 use super::verdict::Judged;
 use crate::cli::exit::UsageError;
@@ -16,11 +17,11 @@ pub struct KnownFailures {
 
 impl KnownFailures {
     pub fn read(path: &Path, may_be_new: bool) -> Result<Self, UsageError> {
-        let text = match fs::read_to_string(path) {
+        let text = match fs::File::open(path).and_then(text::read) {
             Err(error) if may_be_new && error.kind() == io::ErrorKind::NotFound => String::new(),
             read => read.map_err(|error| UsageError::new(format!("cannot read {}: {error}", path.display())))?,
         };
-        let lines = text.trim_start_matches('\u{feff}').lines().map(|line| line.trim().to_owned()).collect();
+        let lines = text.lines().map(|line| line.trim().to_owned()).collect();
         Ok(Self { path: path.to_owned(), lines })
     }
 

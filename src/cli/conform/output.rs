@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use indexmap::IndexMap;
 use rhaiflow::diagnostic::printable;
+use rhaiflow::text::shortened;
 use serde_json::json;
 
 use super::junit::{self, Outcome, Test};
@@ -27,7 +28,7 @@ const GROUPS: [(&str, &str); 12] = [
 const COLUMNS: [&str; 5] = ["passed", "failed", "unsupported", "crashed", "timed out"];
 const STALE: &str = "listed as a known failure, but it does not fail or is no case";
 /// Longer values are cut, except in JSON.
-const MAX_VALUE_CHARS: usize = 400;
+const MAX_VALUE_BYTES: usize = 400;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -69,6 +70,7 @@ fn problems(results: &[Judged], stale: &[String]) -> String {
 }
 
 fn details(verdict: &Verdict) -> String {
+    let cut = |text| shortened(text, MAX_VALUE_BYTES);
     match verdict {
         Verdict::Passed => String::new(),
         Verdict::Failed { differences } => differences
@@ -76,15 +78,8 @@ fn details(verdict: &Verdict) -> String {
             .map(|it| format!("{}\n  expected: {}\n  actual:   {}\n", it.field, cut(&it.expected), cut(&it.actual)))
             .collect(),
         Verdict::Unsupported { need } => format!("the adapter lacks: {need}"),
-        Verdict::Crashed { reason } => reason.lines().map(|line| cut(line) + "\n").collect(),
+        Verdict::Crashed { reason } => reason.lines().map(|line| format!("{}\n", cut(line))).collect(),
         Verdict::TimedOut => "the adapter did not finish in time".to_owned(),
-    }
-}
-
-fn cut(text: &str) -> String {
-    match text.char_indices().nth(MAX_VALUE_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }
 

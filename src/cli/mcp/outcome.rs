@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rhaiflow::Report;
 use rhaiflow::journal::store::StoreError;
 use rhaiflow::runtime::{Call, Outcome};
+use rhaiflow::text::shortened;
 use serde_json::{Value, json};
 
 use crate::cli::run::summary;
@@ -13,13 +14,9 @@ const MAX_RESULT_BYTES: usize = 50_000;
 const MAX_LINE_BYTES: usize = 500;
 const MAX_FAILURES: usize = 50;
 
-pub fn shortened(text: &str) -> String {
-    cut(text, MAX_LINE_BYTES)
-}
-
-fn cut(text: &str, bytes: usize) -> String {
-    let end = text.floor_char_boundary(bytes);
-    if end < text.len() { format!("{}…", &text[..end]) } else { text.to_owned() }
+/// As much of `text` as the model gets of one line.
+pub fn line(text: &str) -> String {
+    shortened(text, MAX_LINE_BYTES).into_owned()
 }
 
 pub fn of(name: &str, report: &Report, saved: Result<PathBuf, StoreError>) -> Value {
@@ -33,7 +30,7 @@ pub fn of(name: &str, report: &Report, saved: Result<PathBuf, StoreError>) -> Va
         "runId": report.run_id,
         "status": report.status,
         "summary": summary::render(name, report, &view).lines().next(),
-        "failures": failures.take(MAX_FAILURES).map(|failure| shortened(&failure)).collect::<Vec<_>>(),
+        "failures": failures.take(MAX_FAILURES).map(|failure| line(&failure)).collect::<Vec<_>>(),
         "usage": {
             "agentsStarted": count(|call| call.attempts > 0 && !call.cached),
             "agentsReused": count(|call| call.cached),
@@ -50,12 +47,12 @@ pub fn of(name: &str, report: &Report, saved: Result<PathBuf, StoreError>) -> Va
     }
     if let Some(result) = &report.result {
         match result.to_string() {
-            text if text.len() > MAX_RESULT_BYTES => outcome["resultStart"] = json!(cut(&text, MAX_RESULT_BYTES)),
+            text if text.len() > MAX_RESULT_BYTES => outcome["resultStart"] = json!(shortened(&text, MAX_RESULT_BYTES)),
             _ => outcome["result"] = result.clone(),
         }
     }
     if let Some(error) = &report.error {
-        outcome["error"] = json!(cut(&error.stack, MAX_RESULT_BYTES));
+        outcome["error"] = json!(shortened(&error.stack, MAX_RESULT_BYTES));
     }
     outcome
 }

@@ -37,7 +37,7 @@ fn tools() -> Vec<Tool> {
     let mut launch = include_str!("workflow-tool.md").to_owned();
     for meta in list::listing().into_iter().filter(|entry| entry.shadowed_by.is_none()).filter_map(|entry| entry.meta) {
         let line = format!("{}: {} {}", meta.name, meta.description, meta.when_to_use.unwrap_or_default());
-        launch.extend(["- ", &outcome::shortened(line.trim_end()), "\n"]);
+        launch.extend(["- ", &outcome::line(line.trim_end()), "\n"]);
     }
     let read_only = |tool: Tool| tool.with_annotations(ToolAnnotations::new().read_only(true));
     vec![

@@ -38,8 +38,8 @@ impl State {
         match event {
             EventKind::AgentCalled { .. } => self.called += 1,
             EventKind::AgentEnded { .. } => self.ended += 1,
-            EventKind::Phase { title } => self.phase = outcome::shortened(&title),
-            EventKind::Log { message } => self.last_log = outcome::shortened(&message),
+            EventKind::Phase { title } => self.phase = outcome::line(&title),
+            EventKind::Log { message } => self.last_log = outcome::line(&message),
             _ => return false,
         }
         self.changes += 1;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rhaiflow::backend::Backend;
-use rhaiflow::catalog::{Catalog, DEEP_RESEARCH};
+use rhaiflow::catalog::{Catalog, is_deep_research};
 use rhaiflow::runtime::{LoadError, Lookup, LookupError, Report, Workflow};
 use rhaiflow::source::SourceError;
 
@@ -39,10 +39,10 @@ pub fn children() -> Arc<dyn Lookup> {
     Arc::new(catalog())
 }
 
-/// A warning, if `deep-research` is about to run on agents that cannot search.
+/// A warning, if the built-in `deep-research` is about to run on agents that cannot search.
 pub fn web_search_notice(workflow: &Workflow, backend: &dyn Backend) -> Option<String> {
     let notice = "this back end cannot search the web, so deep-research has only what the model remembers";
-    (workflow.meta().name == DEEP_RESEARCH && !backend.capabilities().web_search).then(|| notice.to_owned())
+    (is_deep_research(workflow) && !backend.capabilities().web_search).then(|| notice.to_owned())
 }
 
 /// Says why a script cannot run.

@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use rhaiflow::cases::{Case, CaseError, CaseFile, Difference};
 use rhaiflow::explore::{Options, check_case};
+use rhaiflow::text;
 use serde::Serialize;
 use serde_json::Value;
 use similar::TextDiff;
@@ -52,18 +53,18 @@ impl Verdict {
         self.differences = checked.differences;
         let Some(path) = &case.snapshot else { return Ok(()) };
         let named = |cause: io::Error| io::Error::new(cause.kind(), format!("{}: {cause}", shown(path)));
-        let kept = match fs::read_to_string(path) {
+        let kept = match fs::File::open(path).and_then(text::read) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             read => Some(read.map_err(named)?),
         };
-        match kept.as_deref().map(|text| text.trim_start_matches('\u{feff}')) {
-            Some(kept) if kept.trim_end().lines().eq(checked.trace.lines()) => {}
+        match kept.as_deref() {
+            Some(kept) if kept.trim_end().lines().map(str::trim_end).eq(checked.trace.lines()) => {}
             _ if update => {
                 write_snapshot(path, kept.as_deref(), &checked.trace).map_err(named)?;
                 self.updated = true;
             }
             Some(kept) => {
-                let changes = diff(&kept.replace("\r\n", "\n"), &checked.trace);
+                let changes = diff(kept, &checked.trace);
                 self.details += &format!("the trace differs from {}, which --update rewrites\n{changes}", shown(path));
             }
             None => self.details += &format!("there is no snapshot {} yet, and --update writes it\n", shown(path)),
@@ -75,7 +76,7 @@ impl Verdict {
 /// A mistyped path must not cost a file, so one is overwritten only if its name or its first line is a snapshot's.
 pub fn write_snapshot(path: &Path, kept: Option<&str>, trace: &str) -> io::Result<()> {
     let is_event = |line: &str| line.split_once(' ').is_some_and(|(time, _)| time.parse::<u64>().is_ok());
-    match kept.map(|text| text.trim_start_matches('\u{feff}').trim()) {
+    match kept.map(str::trim) {
         Some(kept) if kept.lines().next().is_none_or(is_event) || path.extension().is_some_and(|it| it == "snap") => {
             files::replace(path, trace)
         }

@@ -1,12 +1,13 @@
 //! `rhaiflow.toml`: the user's own, and the project's on top of it.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rhaiflow::backend::Effort;
 use rhaiflow::diagnostic::printable;
 use rhaiflow::providers::{McpServer, Settings};
+use rhaiflow::text;
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -75,7 +76,7 @@ impl File {
 
     fn read(path: PathBuf) -> Result<Option<Self>, UsageError> {
         let wrong = |cause: String| UsageError::new(printable(&format!("{}{cause}", path.display())));
-        let text = match std::fs::read_to_string(&path) {
+        let text = match fs::File::open(&path).and_then(text::read) {
             Ok(text) => text,
             Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return Ok(None);

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rhaiflow::backend::{AgentId, Progress, Usage};
 use rhaiflow::runtime::{Call, Event, EventKind};
-
-use super::text;
+use rhaiflow::text::shortened;
 
 const KEPT_LOG_LINES: usize = 1000;
 const KEPT_TOOL_CALLS: usize = 10;
 
-/// How many characters are kept of a log line, of a tool's input or output, and of an agent's last message.
-const KEPT_CHARACTERS: usize = 1000;
+/// How much is kept of a log line, of a tool's input or output, and of an agent's last message.
+const KEPT_BYTES: usize = 2000;
 
 #[derive(Default)]
 pub struct Board {
@@ -189,6 +188,5 @@ fn keep_last<T>(items: &mut VecDeque<T>, most: usize, item: T) {
 }
 
 fn excerpt(whole: &str) -> String {
-    let start = text::start(whole, KEPT_CHARACTERS);
-    format!("{start}{}", if start.len() < whole.len() { "…" } else { "" })
+    shortened(whole, KEPT_BYTES).into_owned()
 }

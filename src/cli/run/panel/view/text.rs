@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 const CHARACTERS_A_COLUMN: usize = 8;
 
 /// The first `characters` of `text`.
-pub fn start(text: &str, characters: usize) -> &str {
+fn start(text: &str, characters: usize) -> &str {
     text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 
