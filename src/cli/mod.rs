@@ -4,6 +4,7 @@ mod check;
 mod common;
 mod compile;
 mod completions;
+mod config;
 mod conform;
 mod exit;
 mod list;

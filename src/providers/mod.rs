@@ -20,7 +20,9 @@ mod definitions;
 mod engine;
 mod fault;
 mod host;
+mod json;
 mod lines;
+mod link;
 mod process;
 mod programs;
 mod provider;
@@ -28,6 +30,7 @@ mod secrets;
 mod session;
 mod settings;
 mod stagger;
+mod task;
 mod throttle;
 mod worktree;
 

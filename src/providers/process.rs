@@ -10,9 +10,8 @@ use std::time::Duration;
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 #[cfg(unix)]
 use rustix::process::{Pid, Signal, getpgid, kill_process_group, test_kill_process_group};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
-use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
@@ -85,7 +84,7 @@ impl Child {
     }
 
     /// Waits for the program alone, and says how it ended.
-    async fn exited(&mut self) -> Option<String> {
+    pub(super) async fn exited(&mut self) -> Option<String> {
         Some(self.process.as_mut()?.inner_mut().wait().await.ok()?.to_string())
     }
 
@@ -104,7 +103,7 @@ impl Child {
         self.kill();
     }
 
-    fn kill(&mut self) {
+    pub(super) fn kill(&mut self) {
         if let Some(mut process) = self.process.take() {
             #[cfg(unix)]
             let _strays = Strays::of(process.id());
@@ -186,92 +185,5 @@ async fn last_lines(mut stderr: ChildStderr) -> String {
         if length == 0 {
             return Vec::from(last).join("\n");
         }
-    }
-}
-
-/// A program that reads text and writes lines.
-pub(super) struct Dialogue {
-    child: Child,
-    /// Written by a task of its own, as a program may fill its output before it reads its input.
-    input: Option<mpsc::UnboundedSender<String>>,
-    /// `None` after its end.
-    stdout: Option<ChildStdout>,
-    lines: Lines,
-    chunk: Vec<u8>,
-    status: Option<String>,
-}
-
-impl Dialogue {
-    pub(super) fn start(command: Command) -> Result<Self, Fault> {
-        let (child, stdout, mut stdin) = Child::spawn(command)?;
-        let (input, mut texts) = mpsc::unbounded_channel::<String>();
-        tokio::spawn(async move {
-            while let Some(text) = texts.recv().await
-                && stdin.write_all(text.as_bytes()).await.is_ok()
-            {}
-        });
-        let (input, stdout) = (Some(input), Some(stdout));
-        Ok(Self { child, input, stdout, lines: Lines::default(), chunk: vec![0; 16 << 10], status: None })
-    }
-
-    /// A program that no longer reads shows that by what it writes, or by ending.
-    pub(super) fn send(&self, text: String) {
-        drop(self.input.as_ref().map(|input| input.send(text)));
-    }
-
-    pub(super) fn end_input(&mut self) {
-        self.input = None;
-    }
-
-    /// `None` once the program has ended. Dropping the future loses nothing.
-    pub(super) async fn next_line(&mut self) -> Result<Option<String>, Fault> {
-        loop {
-            match self.lines.pop() {
-                Some(line) if line.trim().is_empty() => continue,
-                Some(line) => return Ok(Some(line)),
-                None => {}
-            }
-            let Some(stdout) = &mut self.stdout else { return Ok(None) };
-            let length = if self.status.is_some() {
-                // Something that it left behind may hold the pipe open.
-                timeout(GRACE, stdout.read(&mut self.chunk)).await.unwrap_or(Ok(0))
-            } else {
-                tokio::select! {
-                    length = stdout.read(&mut self.chunk) => length,
-                    status = self.child.exited() => {
-                        self.status = Some(status.unwrap_or_default());
-                        self.child.kill();
-                        continue;
-                    }
-                }
-            };
-            match length.unwrap_or(0) {
-                0 => {
-                    self.stdout = None;
-                    self.lines.push(b"\n")?;
-                }
-                length => self.lines.push(&self.chunk[..length])?,
-            }
-        }
-    }
-
-    /// Lets a program that has had its say end by itself, so that it can save its state.
-    pub(super) async fn finish(&mut self) {
-        self.end_input();
-        if self.status.is_none() {
-            self.status = timeout(GRACE, self.child.exited()).await.ok().flatten();
-        }
-        self.child.stop().await;
-    }
-
-    pub(super) async fn stop(mut self) {
-        self.child.stop().await;
-    }
-
-    /// Explains an output that has ended without an answer.
-    pub(super) async fn obituary(mut self) -> String {
-        self.finish().await;
-        let status = self.status.as_deref().unwrap_or("its output was closed");
-        self.child.obituary(&format!("ended without an answer ({status})")).await
     }
 }

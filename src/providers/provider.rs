@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use super::api::Api;
 use super::definitions::{Definition, Definitions};
-use super::engine::{Engine, Task};
+use super::engine::Engine;
 use super::programs::{Claude, Codex, Command};
 use super::secrets::Secrets;
 use super::session::Session;
 use super::stagger::Stagger;
+use super::task::Task;
 use super::throttle::Throttle;
 use super::{Host, Kind, Settings, SettingsError};
 use crate::backend::{AgentRequest, Backend, Capabilities, Conversation, Identity, Rejection, Reporter, RunId};

@@ -6,8 +6,9 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use super::Provider;
-use super::engine::{Agent, Link};
+use super::engine::Agent;
 use super::fault::{Fault, LONGEST_RETRY_AFTER, Severity};
+use super::link::Link;
 use super::worktree::Isolation;
 use crate::backend::{AgentRequest, Answer, BoxFuture, Conversation, Feedback, Progress, Rejection, Reporter, Turn};
 

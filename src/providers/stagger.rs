@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-use super::engine::Task;
+use super::task::Task;
 use crate::backend::{Effort, Reporter};
 
 pub(super) struct Stagger {

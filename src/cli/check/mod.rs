@@ -20,8 +20,8 @@ use self::files::Input;
 use self::formats::Format;
 use super::common::output::{has_color, say, to_stdout};
 use super::common::units::plural;
+use super::config::Config;
 use super::exit::{Exit, UsageError};
-use super::trust::config::Config;
 
 const EXAMPLES: &str = "Examples:
   rhaiflow check

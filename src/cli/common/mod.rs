@@ -1,6 +1,8 @@
 //! What several commands share.
 
 pub mod args;
+pub mod folders;
+pub mod junit;
 pub mod output;
 pub mod store;
 pub mod units;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use rhaiflow::journal::store::{Store, StoreError};
 
+use super::folders;
 use super::output::shell_word;
 use crate::cli::exit::UsageError;
 
@@ -17,8 +18,7 @@ pub struct StoreFlag {
 impl StoreFlag {
     pub fn open(&self) -> Result<Store, UsageError> {
         let from_environment = || std::env::var_os("RHAIFLOW_STORE").filter(|root| !root.is_empty()).map(PathBuf::from);
-        let usual = || Some(dirs::data_local_dir()?.join("rhaiflow").join("runs"));
-        let root = self.store.clone().or_else(from_environment).or_else(usual);
+        let root = self.store.clone().or_else(from_environment).or_else(|| folders::data("runs"));
         root.map(Store::new).ok_or_else(|| UsageError::new("there is no home folder to store runs in, so pass --store"))
     }
 

@@ -13,6 +13,7 @@ use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 
 use super::verdict::Verdict;
+use crate::cli::run::signals;
 
 /// How much of each of an adapter's two outputs is kept.
 const MAX_OUTPUT_BYTES: u64 = 16 << 20;
@@ -25,7 +26,7 @@ pub struct Adapter<'a> {
 
 impl Adapter<'_> {
     /// A verdict on each case in order, or `None` if the user interrupted.
-    pub fn judge_all<'c>(
+    pub async fn judge_all<'c>(
         &self,
         work: impl Iterator<Item = (&'c Case, &'c Request)>,
         jobs: usize,
@@ -36,17 +37,15 @@ impl Adapter<'_> {
             .buffer_unordered(jobs)
             .inspect(|_| on_each())
             .try_collect::<Vec<_>>();
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            tokio::select! {
-                biased;
-                interrupt = interrupted() => interrupt.map(|()| None),
-                verdicts = judging => {
-                    let mut verdicts = verdicts?;
-                    verdicts.sort_by_key(|(index, _)| *index);
-                    Ok(Some(verdicts.into_iter().map(|(_, verdict)| verdict).collect()))
-                }
-            }
-        })
+        // Adapters have process groups of their own, so a signal for this process does not reach them.
+        let interruption = signals::interruption()?;
+        let mut verdicts = tokio::select! {
+            biased;
+            () = interruption => return Ok(None),
+            verdicts = judging => verdicts?,
+        };
+        verdicts.sort_by_key(|(index, _)| *index);
+        Ok(Some(verdicts.into_iter().map(|(_, verdict)| verdict).collect()))
     }
 
     async fn judge(&self, case: &Case, request: &Request) -> io::Result<Verdict> {
@@ -136,18 +135,4 @@ async fn read(pipe: Option<impl AsyncRead + Unpin>) -> io::Result<Vec<u8>> {
         tokio::io::copy(&mut pipe, &mut tokio::io::sink()).await?;
     }
     Ok(bytes)
-}
-
-/// Adapters have process groups of their own, so a signal for this process does not reach them.
-async fn interrupted() -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
-        tokio::select! {
-            interrupt = tokio::signal::ctrl_c() => interrupt,
-            _ = terminate.recv() => Ok(()),
-        }
-    }
-    #[cfg(not(unix))]
-    tokio::signal::ctrl_c().await
 }

@@ -1,7 +1,6 @@
 //! `rhaiflow conform`.
 
 mod adapter;
-pub mod junit;
 mod known;
 mod output;
 mod verdict;
@@ -19,6 +18,7 @@ use self::output::{Format, Progress};
 use self::verdict::{Judged, Tally, Verdict};
 use super::common::output::{print_json, to_stdout};
 use super::exit::{Exit, UsageError};
+use super::run::launch;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -128,7 +128,7 @@ impl Args {
         let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
         let adapter = Adapter { command, timeout: Duration::from_secs(self.timeout.into()) };
         let mut progress = Progress::new(cases.len());
-        let verdicts = adapter.judge_all(work, jobs, || progress.advance());
+        let verdicts = launch::runtime()?.block_on(adapter.judge_all(work, jobs, || progress.advance()));
         verdicts.map_err(|error| UsageError::new(format!("cannot run the adapter: {error}")))
     }
 }

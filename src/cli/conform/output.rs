@@ -7,8 +7,8 @@ use rhaiflow::diagnostic::printable;
 use rhaiflow::text::shortened;
 use serde_json::json;
 
-use super::junit::{self, Outcome, Test};
 use super::verdict::{Judged, Tally, Verdict};
+use crate::cli::common::junit::{self, Outcome, Test};
 
 /// The clause groups, in the order of the specification.
 const GROUPS: [(&str, &str); 12] = [

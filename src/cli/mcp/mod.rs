@@ -17,7 +17,7 @@ use super::common::store::StoreFlag;
 use super::exit::{Exit, UsageError};
 use super::run::backend::BackendFlags;
 use super::run::flags::{CapFlags, LimitFlags};
-use super::run::signals;
+use super::run::{launch, signals};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rhaiflow mcp --backend anthropic --max-total-tokens 5m")]
@@ -42,7 +42,7 @@ impl Args {
 pub fn main(args: Args) -> Result<Exit, UsageError> {
     let is_disabled = std::env::var_os("CLAUDE_CODE_DISABLE_WORKFLOWS").is_some_and(|value| value == "1");
     let launcher = if is_disabled { None } else { Some(Arc::new(Launcher::new(args)?)) };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(UsageError::new)?;
+    let runtime = launch::runtime()?;
     let served = runtime.block_on(async {
         let interruption = signals::interruption().map_err(UsageError::new)?;
         let serve = async {

@@ -10,8 +10,8 @@ use rhaiflow::runtime::{ErrorKind, Report, ScriptError, Workflow};
 use super::flags::Flags;
 use super::{progress, script};
 use crate::cli::common::output::{print_json, printable_lines, say};
+use crate::cli::config::consent::Consent;
 use crate::cli::exit::{Exit, UsageError};
-use crate::cli::trust::consent::Consent;
 
 const QUESTION: &str = "Run it? [y]es, [a]lways in this project, [v]iew the script, [n]o: ";
 

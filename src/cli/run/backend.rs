@@ -9,8 +9,8 @@ use rhaiflow::simulation::{Mock, Replies, Responder, Scripted, Simulator};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::common::args::read_text;
+use crate::cli::config::provider::ProviderFlags;
 use crate::cli::exit::UsageError;
-use crate::cli::trust::choice::ProviderFlags;
 
 /// A run stores these as its [`Settings::backend`].
 #[derive(clap::Args, Clone, Default, Serialize, Deserialize)]

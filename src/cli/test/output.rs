@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use super::targets::shown;
 use super::written::Verdict;
+use crate::cli::common::junit::{self, Outcome, Test};
 use crate::cli::common::output::{has_color, print_json, printable_lines, say, shell_word, to_stdout};
 use crate::cli::common::units::plural;
-use crate::cli::conform::junit::{self, Outcome, Test};
 use crate::cli::exit::{Exit, UsageError};
 
 /// Replies and args up to this long are shown as a command.

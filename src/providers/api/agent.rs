@@ -5,9 +5,11 @@ use serde_json::Value;
 use super::tools::{Call, Outcome, Toolbox};
 use super::{Api, Prompt, Response, Submission};
 use crate::backend::{Answer, BoxFuture, Feedback};
-use crate::providers::engine::{Agent, Link, SUBMIT, SUBMIT_BY_TOOL, Task, submit_by_message};
+use crate::providers::engine::Agent;
 use crate::providers::fault::{Fault, Severity};
-use crate::providers::lines::parse_json;
+use crate::providers::json::parse_json;
+use crate::providers::link::Link;
+use crate::providers::task::{SUBMIT, SUBMIT_BY_TOOL, Task, submit_by_message};
 
 pub(super) struct Loop<'a> {
     api: &'a Api,

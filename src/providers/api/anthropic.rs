@@ -10,9 +10,9 @@ use super::http::{describe, secret_header};
 use super::tools::{Call, Outcome, Tool};
 use super::{Address, Prompt, Reader, Response, Wire};
 use crate::backend::Usage;
-use crate::providers::engine::Link;
 use crate::providers::fault::Fault;
-use crate::providers::lines::Fields;
+use crate::providers::json::Fields;
+use crate::providers::link::Link;
 use crate::providers::{Cache, Settings};
 
 pub(super) const ADDRESS: Address = Address {

@@ -9,9 +9,10 @@ use reqwest::{Client, Response, Url, redirect};
 use serde_json::Value;
 
 use crate::providers::SettingsError;
-use crate::providers::engine::Link;
 use crate::providers::fault::{Fault, Severity};
-use crate::providers::lines::{Fields, Lines, MOST_BYTES, parse_json};
+use crate::providers::json::{Fields, parse_json};
+use crate::providers::lines::{Lines, MOST_BYTES};
+use crate::providers::link::Link;
 
 /// As much of an error's body as is worth reading.
 const LONGEST_ERROR: usize = 64 << 10;

@@ -13,10 +13,11 @@ use tokio::sync::Mutex;
 use tokio::time::timeout;
 
 use super::tools::Tool;
-use crate::providers::engine::{Link, Task};
 use crate::providers::fault::Fault;
-use crate::providers::lines::Fields;
+use crate::providers::json::Fields;
+use crate::providers::link::Link;
 use crate::providers::process::{Child, Program};
+use crate::providers::task::Task;
 use crate::providers::{Host, SettingsError};
 
 const LONGEST_START: Duration = Duration::from_secs(60);

@@ -18,8 +18,10 @@ use self::http::Endpoint;
 use self::mcp::Servers;
 use self::tools::{Call, Outcome, Tool};
 use super::definitions::Restrictions;
-use super::engine::{Agent, Engine, Link, Task};
+use super::engine::{Agent, Engine};
 use super::fault::Fault;
+use super::link::Link;
+use super::task::Task;
 use super::{Host, Kind, Settings, SettingsError};
 use crate::backend::{Capabilities, Effort};
 

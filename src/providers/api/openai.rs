@@ -10,9 +10,10 @@ use super::tools::{Call, Outcome, Tool};
 use super::{Address, Prompt, Reader, Response, Submission, Wire};
 use crate::backend::Usage;
 use crate::providers::Settings;
-use crate::providers::engine::{Link, SUBMIT};
 use crate::providers::fault::Fault;
-use crate::providers::lines::Fields;
+use crate::providers::json::Fields;
+use crate::providers::link::Link;
+use crate::providers::task::SUBMIT;
 
 pub(super) const ADDRESS: Address = Address {
     base_url: "https://api.openai.com/v1",

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::mcp::{Connection, RemoteTool};
 use super::{Api, files};
 use crate::backend::{Progress, Schema};
-use crate::providers::engine::{Link, SUBMIT, Task};
 use crate::providers::fault::Fault;
-use crate::providers::lines::parse_json;
+use crate::providers::json::parse_json;
+use crate::providers::link::Link;
+use crate::providers::task::{SUBMIT, Task};
 use crate::schema::keywords::subschemas_mut;
 
 /// The most that a model gets from one call.

@@ -10,14 +10,17 @@ use serde_json::{Value, json};
 use tempfile::TempPath;
 use tokio::process::Command;
 
+use super::dialogue::Dialogue;
 use super::{ended, program, scratch_file, stop};
 use crate::backend::{Answer, BoxFuture, Busy, Capabilities, Feedback, Progress, Rejection, Usage};
 use crate::providers::api::anthropic_usage;
 use crate::providers::definitions::Restrictions;
-use crate::providers::engine::{Agent, Engine, GO_ON, Link, SUBMIT, SUBMIT_BY_TOOL, Task};
+use crate::providers::engine::{Agent, Engine};
 use crate::providers::fault::{Fault, LONGEST_RETRY_AFTER, Severity};
-use crate::providers::lines::{Fields, parse_json};
-use crate::providers::process::{Dialogue, Program};
+use crate::providers::json::{Fields, parse_json};
+use crate::providers::link::Link;
+use crate::providers::process::Program;
+use crate::providers::task::{GO_ON, SUBMIT, SUBMIT_BY_TOOL, Task};
 use crate::providers::{Cache, Host, Settings};
 
 /// The tools that start or reach other agents (clause A8), or move the agent out of its folder.

@@ -8,13 +8,16 @@ use serde_json::{Value, json};
 use tempfile::TempPath;
 use tokio::process::Command;
 
+use super::dialogue::Dialogue;
 use super::{ended, program, scratch_file, stop, strict};
 use crate::backend::{Answer, BoxFuture, Capabilities, Feedback, Progress, Rejection, Usage};
 use crate::providers::definitions::Restrictions;
-use crate::providers::engine::{Agent, Engine, GO_ON, Link, Task, submit_by_message};
+use crate::providers::engine::{Agent, Engine};
 use crate::providers::fault::{Fault, Severity};
-use crate::providers::lines::{Fields, parse_json};
-use crate::providers::process::{Dialogue, Program};
+use crate::providers::json::{Fields, parse_json};
+use crate::providers::link::Link;
+use crate::providers::process::Program;
+use crate::providers::task::{GO_ON, Task, submit_by_message};
 use crate::providers::{Host, Settings};
 
 pub(in crate::providers) struct Codex {

@@ -1,4 +1,4 @@
-//! Any program: it reads one JSON request, and writes JSON lines. `docs/backends.md` has the protocol.
+//! Any program: it reads one JSON request, and writes JSON lines. `docs/command-protocol.md` has the protocol.
 
 use std::time::Duration;
 
@@ -6,13 +6,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::dialogue::Dialogue;
 use super::{ended, stop};
 use crate::backend::{Answer, BoxFuture, Capabilities, Feedback, Progress, Usage};
 use crate::providers::definitions::Restrictions;
-use crate::providers::engine::{Agent, Engine, Link, Task, submit_by_message};
+use crate::providers::engine::{Agent, Engine};
 use crate::providers::fault::{Fault, Severity};
-use crate::providers::lines::parse_json;
-use crate::providers::process::{Dialogue, GRACE, Program};
+use crate::providers::json::parse_json;
+use crate::providers::link::Link;
+use crate::providers::process::{GRACE, Program};
+use crate::providers::task::{Task, submit_by_message};
 use crate::providers::{Feature, Host, Settings, SettingsError};
 
 pub(in crate::providers) struct Command {

@@ -3,13 +3,15 @@
 mod claude;
 mod codex;
 mod command;
+mod dialogue;
 mod strict;
 
 pub(super) use self::claude::Claude;
 pub(super) use self::codex::Codex;
 pub(super) use self::command::Command;
+use self::dialogue::Dialogue;
 use super::fault::Fault;
-use super::process::{Dialogue, Program};
+use super::process::Program;
 use super::{Host, Settings};
 use crate::backend::BoxFuture;
 

@@ -4,7 +4,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::providers::lines::Fields;
+use crate::providers::json::Fields;
 use crate::schema::keywords::types;
 
 const DEEPEST: usize = 10;

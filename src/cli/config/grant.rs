@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use rhaiflow::diagnostic::printable;
 use toml::{Table, Value};
 
-use super::config::{File, project_folders};
 use super::consent::Consent;
+use super::{Config, File, project_folders};
 use crate::cli::exit::UsageError;
 
 /// These can neither start a program nor send a key anywhere. Every other setting of `rhaiflow.toml` needs trust.
@@ -20,10 +20,10 @@ const HARMLESS_TO_CLAUDE: [&str; 7] =
     ["$schema", "permissions", "model", "effortLevel", "outputStyle", "attribution", "includeCoAuthoredBy"];
 
 /// The settings of one file that need trust. Allowing them lasts until one of them changes.
-pub(super) struct Grant {
-    pub(super) file: PathBuf,
+pub struct Grant {
+    pub file: PathBuf,
     /// The settings as text, which is empty if there are none.
-    pub(super) asked: String,
+    pub asked: String,
 }
 
 /// The part of a `rhaiflow.toml` that needs trust.
@@ -39,6 +39,12 @@ pub(super) fn sensitive(file: &File) -> Table {
 }
 
 impl Grant {
+    /// One for each file of the project around `folder` that has such settings.
+    pub fn all_asked_in(folder: &Path) -> Result<Vec<Self>, UsageError> {
+        let own = Config::load(folder)?.project.map(|file| Self::of(&file));
+        Ok(own.into_iter().chain(Self::for_claude(folder)).filter(|grant| !grant.asked.is_empty()).collect())
+    }
+
     pub(super) fn of(file: &File) -> Self {
         Self { file: file.path.clone(), asked: sensitive(file).to_string() }
     }
@@ -69,11 +75,11 @@ impl Grant {
         if self.is_given() { Ok(()) } else { Err(UsageError::new(refusal)) }
     }
 
-    pub(super) fn is_given(&self) -> bool {
+    pub fn is_given(&self) -> bool {
         self.asked.is_empty() || self.consent().is_given()
     }
 
-    pub(super) fn consent(&self) -> Consent {
+    pub fn consent(&self) -> Consent {
         Consent::new("trusted", self.file.as_os_str().as_encoded_bytes(), self.asked.as_bytes())
     }
 }

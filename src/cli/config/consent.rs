@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use sha2::{Digest, Sha256};
 
+use crate::cli::common::folders;
 use crate::cli::exit::UsageError;
 
 pub struct Consent {
@@ -43,9 +44,9 @@ impl Consent {
 
     /// The record lies outside the project, so that a project cannot bring its own.
     fn record(&self) -> Result<PathBuf, UsageError> {
-        let data =
-            dirs::data_local_dir().ok_or_else(|| UsageError::new("there is no home folder to record trust in"))?;
-        Ok(data.join("rhaiflow").join(self.kind).join(&self.name))
+        let folder =
+            folders::data(self.kind).ok_or_else(|| UsageError::new("there is no home folder to record trust in"))?;
+        Ok(folder.join(&self.name))
     }
 }
 

@@ -1,14 +1,15 @@
 //! Custom subagents: Markdown files in `.claude/agents`, with their settings in front matter (clause A6).
 
+mod document;
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
+use self::document::Document;
 use super::Host;
 use crate::backend::{Effort, Rejection};
 use crate::text;
@@ -24,6 +25,33 @@ pub(super) struct Definition {
     /// Settings of the file that have no effect here.
     pub(super) ignored: Vec<&'static str>,
     pub(super) digest: Option<String>,
+}
+
+impl Definition {
+    fn of(document: &Document) -> Result<Self, String> {
+        if document.raw("hooks").is_some() {
+            return Err("its `hooks` may restrict the agent, and would not be run".to_owned());
+        }
+        let mode = document.get::<String>("permissionMode")?;
+        let restrictions = Restrictions {
+            tools: document.tools("tools")?.filter(|tools| !tools.iter().any(|tool| tool == "*")),
+            disallowed_tools: document.tools("disallowedTools")?.unwrap_or_default(),
+            read_only: mode.as_deref() == Some("plan"),
+            max_turns: document.get("maxTurns")?,
+        };
+        let mut ignored: Vec<_> = ["skills", "mcpServers", "memory"].into();
+        ignored.retain(|key| document.raw(key).is_some());
+        ignored.extend(mode.filter(|mode| mode != "plan").map(|_| "permissionMode"));
+        Ok(Self {
+            prompt: document.body.clone(),
+            model: document.get::<String>("model")?.filter(|model| model != "inherit"),
+            effort: document.get("effort")?,
+            isolated: document.get::<String>("isolation")?.as_deref() == Some("worktree"),
+            restrictions,
+            ignored,
+            digest: Some(document.digest()),
+        })
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -102,93 +130,7 @@ fn read(path: &Path) -> (String, Result<Definition, String>) {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let text = File::open(path).and_then(text::read).map_err(|cause| cause.to_string());
     match text.and_then(|text| Document::split(&text)) {
-        Ok(document) => (document.get("name").ok().flatten().unwrap_or(stem), document.definition()),
+        Ok(document) => (document.get("name").ok().flatten().unwrap_or(stem), Definition::of(&document)),
         Err(cause) => (stem, Err(cause)),
-    }
-}
-
-/// Front matter in the wild is often no valid YAML as a whole, mostly for the colons in `description`. So it is cut
-/// into its entries, and only those that matter are parsed.
-struct Document {
-    entries: Vec<String>,
-    body: String,
-}
-
-impl Document {
-    fn split(text: &str) -> Result<Self, String> {
-        let mut lines = text.trim_start().lines();
-        if lines.next().map(str::trim_end) != Some("---") {
-            return Err("it does not begin with front matter between `---` lines".to_owned());
-        }
-        let (mut entries, mut indent) = (Vec::<String>::new(), None);
-        loop {
-            let line = lines.next().ok_or("its front matter has no closing `---`")?.trim_end();
-            if line == "---" {
-                return Ok(Self { entries, body: lines.collect::<Vec<_>>().join("\n").trim().to_owned() });
-            }
-            let content = line.trim_start();
-            if content.is_empty() || content.starts_with('#') {
-                continue;
-            }
-            let line = line.strip_prefix(*indent.get_or_insert(&line[..line.len() - content.len()])).unwrap_or(line);
-            match entries.last_mut() {
-                Some(entry) if line.starts_with([' ', '\t', '-', ']']) => entry.extend(["\n", line]),
-                _ => entries.push(line.to_owned()),
-            }
-        }
-    }
-
-    /// The YAML after `key:`.
-    fn raw(&self, key: &str) -> Option<&str> {
-        let entries = self.entries.iter().filter_map(|entry| entry.split_once(':'));
-        entries.rev().find(|(name, _)| name.trim_matches([' ', '"', '\'']) == key).map(|(_, value)| value)
-    }
-
-    fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, String> {
-        let Some(yaml) = self.raw(key).filter(|yaml| !yaml.trim().is_empty()) else { return Ok(None) };
-        serde_saphyr::from_str(yaml).map_err(|_| format!("its `{key}` cannot be read"))
-    }
-
-    /// A YAML list, or names with commas or spaces between them. A rule such as `Bash(git diff, git log)` is one name.
-    fn tools(&self, key: &str) -> Result<Option<Vec<String>>, String> {
-        let split = |names: String| {
-            let mut depth = 0_usize;
-            let parts = names.split(|character: char| {
-                depth = (depth + usize::from(character == '(')).saturating_sub(usize::from(character == ')'));
-                depth == 0 && (character == ',' || character.is_whitespace())
-            });
-            parts.filter(|name| !name.is_empty()).map(str::to_owned).collect()
-        };
-        // YAML would take a bare star for an alias.
-        if self.raw(key).is_some_and(|yaml| yaml.trim() == "*") {
-            return Ok(Some(vec!["*".to_owned()]));
-        }
-        self.get(key).or_else(|_| Ok(self.get(key)?.map(split)))
-    }
-
-    fn definition(&self) -> Result<Definition, String> {
-        if self.raw("hooks").is_some() {
-            return Err("its `hooks` may restrict the agent, and would not be run".to_owned());
-        }
-        let mode = self.get::<String>("permissionMode")?;
-        let restrictions = Restrictions {
-            tools: self.tools("tools")?.filter(|tools| !tools.iter().any(|tool| tool == "*")),
-            disallowed_tools: self.tools("disallowedTools")?.unwrap_or_default(),
-            read_only: mode.as_deref() == Some("plan"),
-            max_turns: self.get("maxTurns")?,
-        };
-        let mut ignored: Vec<_> = ["skills", "mcpServers", "memory"].into();
-        ignored.retain(|key| self.raw(key).is_some());
-        ignored.extend(mode.filter(|mode| mode != "plan").map(|_| "permissionMode"));
-        let digest = Sha256::digest(format!("{}\n---\n{}", self.entries.join("\n"), self.body));
-        Ok(Definition {
-            prompt: self.body.clone(),
-            model: self.get::<String>("model")?.filter(|model| model != "inherit"),
-            effort: self.get("effort")?,
-            isolated: self.get::<String>("isolation")?.as_deref() == Some("worktree"),
-            restrictions,
-            ignored,
-            digest: Some(digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect()),
-        })
     }
 }

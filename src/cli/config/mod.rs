@@ -1,5 +1,9 @@
 //! `rhaiflow.toml`: the user's own, and the project's on top of it.
 
+pub mod consent;
+pub mod grant;
+pub mod provider;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -18,11 +22,11 @@ const FILE_NAME: &str = "rhaiflow.toml";
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    pub(super) backend: Option<String>,
-    pub(super) model: Option<String>,
-    pub(super) effort: Option<Effort>,
-    pub(super) backends: BTreeMap<String, Settings>,
-    pub(super) mcp: BTreeMap<String, McpServer>,
+    backend: Option<String>,
+    model: Option<String>,
+    effort: Option<Effort>,
+    backends: BTreeMap<String, Settings>,
+    mcp: BTreeMap<String, McpServer>,
     /// The level of each rule that is not at its default.
     pub lint: BTreeMap<String, String>,
     /// The files that were read, the user's first.
@@ -30,7 +34,7 @@ pub struct Config {
     pub files: Vec<PathBuf>,
     /// The project's file, which may come from a stranger.
     #[serde(skip)]
-    pub(super) project: Option<File>,
+    project: Option<File>,
 }
 
 impl Config {
@@ -48,9 +52,9 @@ impl Config {
     }
 }
 
-pub(super) struct File {
-    pub(super) path: PathBuf,
-    pub(super) table: Table,
+struct File {
+    path: PathBuf,
+    table: Table,
 }
 
 impl File {
@@ -96,7 +100,7 @@ impl File {
 }
 
 /// `folder` and those above it, as far as the root of its repository.
-pub(super) fn project_folders(folder: &Path) -> impl Iterator<Item = &Path> {
+fn project_folders(folder: &Path) -> impl Iterator<Item = &Path> {
     std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !folder.join(".git").exists()))
 }
 

@@ -9,8 +9,9 @@ use rhaiflow::diagnostic::printable;
 use rhaiflow::providers::{Host, Kind, Provider};
 use serde::{Deserialize, Serialize};
 
-use super::config::Config;
+use super::Config;
 use super::grant::{Grant, sensitive};
+use crate::cli::common::folders;
 use crate::cli::exit::UsageError;
 
 #[derive(clap::Args, Clone, Default, Serialize, Deserialize)]
@@ -75,7 +76,7 @@ impl ProviderFlags {
         settings.model = self.model.clone().or(settings.model).or(config.model);
         settings.effort = self.effort.or(settings.effort).or(config.effort);
         host.mcp = config.mcp;
-        host.worktrees = dirs::data_local_dir().map_or(host.worktrees, |data| data.join("rhaiflow").join("worktrees"));
+        host.worktrees = folders::data("worktrees").unwrap_or(host.worktrees);
         let provider = Provider::open(&name, settings, host).map_err(|cause| wrong(&cause))?;
         self.backend = Some(name);
         Ok(Some(provider))

@@ -1,18 +1,12 @@
-//! `rhaiflow trust`, the configuration that it guards, and the back end that this chooses.
-
-pub mod choice;
-pub mod config;
-pub mod consent;
-mod grant;
+//! `rhaiflow trust`.
 
 use std::io::{self, Write};
 
 use rhaiflow::diagnostic::printable;
 
-use self::config::Config;
-use self::consent::Consent;
-use self::grant::Grant;
 use super::common::output::{printable_lines, say, to_stdout};
+use super::config::consent::Consent;
+use super::config::grant::Grant;
 use super::exit::{Exit, UsageError};
 
 #[derive(clap::Args)]
@@ -28,8 +22,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<Exit, UsageError> {
     let folder = std::path::absolute(".").map_err(UsageError::new)?;
-    let own = Config::load(&folder)?.project.map(|file| Grant::of(&file));
-    let grants: Vec<_> = own.into_iter().chain(Grant::for_claude(&folder)).filter(|it| !it.asked.is_empty()).collect();
+    let grants = Grant::all_asked_in(&folder)?;
     if grants.is_empty() {
         say("This project has no setting that needs trust.");
     } else if !args.show {
