@@ -62,8 +62,9 @@ fn check_and_test_find_nothing_in_it() {
 #[test]
 fn only_the_built_in_one_is_warned_of_agents_that_cannot_search() {
     let project = Project::new("");
-    project.rhaiflow("run deep-research --args-text why? --mock").expect(0, "cannot search the web");
-    project.write("own.js", "export const meta = { name: 'deep-research', description: 'My own' }\nreturn agent('a')");
-    let own = project.rhaiflow("run own.js --mock").expect(0, "");
-    assert!(!own.stderr.contains("search the web"), "{}", own.stderr);
+    project.write("rhaiflow.toml", "backend = 'command'\nbackends.command.command = ['/bin/sh', '-c', ':']");
+    project.rhaiflow("trust").expect(0, "");
+    project.write("own.js", "export const meta = { name: 'deep-research', description: 'My own' }\nreturn 1");
+    let is_warned = |line| project.rhaiflow(line).stderr.contains("cannot search the web");
+    assert!(is_warned("run deep-research --args-text why?") && !is_warned("run own.js"));
 }

@@ -8,7 +8,7 @@ const SRC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
 /// The names in the table's first column, in order.
 fn layers() -> Vec<&'static str> {
-    let section = include_str!("../docs/architecture.md").split("\n## ").find(|it| it.starts_with("Modules")).unwrap();
+    let section = include_str!("../../docs/architecture.md").split("\n## ").find(|it| it.starts_with("Modules")).unwrap();
     let first_cells = section.lines().filter_map(|line| line.strip_prefix('|')?.split('|').next());
     first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect()
 }

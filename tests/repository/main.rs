@@ -1,0 +1,3 @@
+//! The tree and its manual agree.
+
+mod layers;
