@@ -1,4 +1,4 @@
-// The globals of a workflow in JavaScript. docs/grammar.md says how to make an editor use them.
+// The globals of a workflow in JavaScript. docs/writing-workflows.md says how to make an editor use them.
 
 /** What a workflow says about itself, as `export const meta`. It must be a pure literal. */
 interface WorkflowMeta {

@@ -57,7 +57,7 @@ impl fmt::Display for Kind {
     }
 }
 
-/// The settings of one back end. Whatever is left out has a default, which `docs/backends.md` gives.
+/// The settings of one back end. Whatever is left out has a default, which `docs/configuration.md` gives.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case", default, deny_unknown_fields)]
 pub struct Settings {

@@ -1,4 +1,4 @@
-//! The real `claude` and `codex` against a model on loopback. `docs/backends.md` says how to run these.
+//! The real `claude` and `codex` against a model on loopback. The README beside this file says how to run these.
 
 use std::path::PathBuf;
 

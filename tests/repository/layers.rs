@@ -4,28 +4,19 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const SRC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
+use crate::{ROOT, entries, files_ending_in};
 
 /// The names in the table's first column, in order.
 fn layers() -> Vec<&'static str> {
-    let section = include_str!("../../docs/architecture.md").split("\n## ").find(|it| it.starts_with("Modules")).unwrap();
+    let section =
+        include_str!("../../docs/architecture.md").split("\n## ").find(|it| it.starts_with("Modules")).unwrap();
     let first_cells = section.lines().filter_map(|line| line.strip_prefix('|')?.split('|').next());
     first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect()
 }
 
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
-}
-
-fn rust_files(path: PathBuf) -> Vec<PathBuf> {
-    match path.is_dir() {
-        true => entries(&path).flat_map(rust_files).collect(),
-        false => Vec::from_iter(path.extension().is_some_and(|it| it == "rs").then_some(path)),
-    }
-}
-
 fn modules() -> impl Iterator<Item = (String, PathBuf)> {
-    let named = entries(SRC.as_ref()).map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), path));
+    let named = entries(&Path::new(ROOT).join("src"))
+        .map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), path));
     named.filter(|(name, _)| name != "lib" && name != "main" && !name.starts_with('.'))
 }
 
@@ -59,7 +50,7 @@ fn a_module_uses_only_those_listed_before_it() {
     let mut upward = Vec::new();
     for (module, path) in modules() {
         let allowed = layers.split(|layer| *layer == module).next().unwrap();
-        for file in rust_files(path) {
+        for file in files_ending_in("rs", path) {
             let wrong = used_by(&file).into_iter().filter(|used| *used != module && !allowed.contains(&used.as_str()));
             upward.extend(wrong.map(|used| format!("{} uses crate::{used}", file.display())));
         }

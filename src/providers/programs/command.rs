@@ -1,4 +1,4 @@
-//! Any program: it reads one JSON request, and writes JSON lines. `docs/command-protocol.md` has the protocol.
+//! Any program: it reads one JSON request, and writes JSON lines. `docs/backends.md` has the protocol.
 
 use std::time::Duration;
 
