@@ -13,7 +13,7 @@ use rhaiflow::runtime::{RunOptions, Status, Workflow};
 use super::common::output::{print_json, say, to_stdout};
 use super::exit::{Exit, UsageError};
 use super::run::flags::Flags;
-use super::run::launch::{self, Launch};
+use super::run::launch::{self, Launch, Recorder};
 use super::run::{approval, script, summary};
 
 const EXAMPLES: &str = "\
@@ -89,9 +89,12 @@ pub fn main(mut args: Args) -> Result<Exit, UsageError> {
     if is_new_to_real_agents && !approval::is_approved(&workflow, &settings, &args.flags)? {
         return approval::cancel(args.flags.json);
     }
-    run.relaunch(&settings, origin.as_deref().map(|origin| (&workflow, Some(origin))))?;
+    let recorder = Recorder::open(&args.flags, || {
+        run.relaunch(&settings, origin.as_deref().map(|origin| (&workflow, Some(origin))))?;
+        Ok(Some(run))
+    })?;
     let options = RunOptions { resume: Some(resume), ..settings.into_options() };
-    Launch { workflow, backend, options, run: Some(run), flags: &args.flags }.go()
+    Launch { workflow, backend, options, recorder, flags: &args.flags }.go()
 }
 
 fn check_labels(labels: &[String], records: &[Record]) -> Result<(), UsageError> {

@@ -69,3 +69,14 @@ fn a_damaged_run_does_not_hide_the_others_and_can_be_removed() {
     project.rhaiflow("runs rm damaged --store runs").expect(0, "");
     assert!(!project.path("runs/wf_damaged").exists());
 }
+
+#[test]
+fn a_launch_that_cannot_write_its_events_leaves_the_store_as_it_was() {
+    let project = Project::new("return agent('a')");
+    project.rhaiflow("run w.js --mock --store runs").expect(0, "");
+    let before = project.rhaiflow("runs list --store runs --json").json();
+    for launch in ["run w.js --mock", "resume last"] {
+        project.rhaiflow(&format!("{launch} --store runs --events nowhere/events.jsonl")).expect(2, "cannot write");
+        assert_eq!(project.rhaiflow("runs list --store runs --json").json(), before, "{launch}");
+    }
+}

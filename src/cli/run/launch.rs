@@ -23,19 +23,17 @@ pub struct Launch<'a> {
     pub workflow: Workflow,
     pub backend: Arc<dyn Backend>,
     pub options: RunOptions,
-    /// `None` if the run is not stored.
-    pub run: Option<ActiveRun>,
+    pub recorder: Recorder,
     pub flags: &'a Flags,
 }
 
 impl Launch<'_> {
     /// Runs to the end, and tells the outcome.
     pub fn go(self) -> Result<Exit, UsageError> {
-        let Self { workflow, backend, mut options, mut run, flags } = self;
+        let Self { workflow, backend, mut options, mut recorder, flags } = self;
         options.children = Some(script::children());
-        run.iter_mut().try_for_each(|run| run.attach(&mut options))?;
+        recorder.run.iter_mut().try_for_each(|run| run.attach(&mut options))?;
         let is_resumed = options.resume.is_some();
-        let mut recorder = Recorder::new(run, flags)?;
         let is_live = flags.backend.real_time || !backend.capabilities().simulated;
         let (report, lines_were_printed) = if is_live {
             on_tokio(&workflow, backend, options, &mut recorder, flags)?
@@ -139,6 +137,7 @@ fn on_virtual_clock(
 
 /// Writes a run's events to the store and to the file of `--events`.
 pub struct Recorder {
+    /// `None` if the run is not stored.
     run: Option<ActiveRun>,
     events: Option<File>,
     /// Why that file ends early. It is told at the end, when the panel cannot cover it.
@@ -146,11 +145,16 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    fn new(run: Option<ActiveRun>, flags: &Flags) -> Result<Self, UsageError> {
+    /// `begin` enters the launch in the store. It comes last, since a launch that begins and never ends has crashed.
+    pub fn open(
+        flags: &Flags,
+        begin: impl FnOnce() -> Result<Option<ActiveRun>, UsageError>,
+    ) -> Result<Self, UsageError> {
         let create = |path: &PathBuf| {
             File::create(path).map_err(|cause| UsageError::new(format!("cannot write {}: {cause}", path.display())))
         };
-        Ok(Self { run, events: flags.events.as_ref().map(create).transpose()?, trouble: None })
+        let events = flags.events.as_ref().map(create).transpose()?;
+        Ok(Self { run: begin()?, events, trouble: None })
     }
 
     pub fn observe(&mut self, event: &Event) {

@@ -13,7 +13,7 @@ pub mod summary;
 use rhaiflow::journal::store::Settings;
 
 use self::flags::Flags;
-use self::launch::Launch;
+use self::launch::{Launch, Recorder};
 use super::common::output::say;
 use super::exit::{Exit, UsageError};
 
@@ -49,10 +49,12 @@ pub fn main(Args { script, flags }: Args) -> Result<Exit, UsageError> {
     if !approval::is_approved(&workflow, &settings, &flags)? {
         return approval::cancel(flags.json);
     }
-    let mut run = None;
-    if !settings.simulated || flags.store.store.is_some() {
+    let recorder = Recorder::open(&flags, || {
+        if settings.simulated && flags.store.store.is_none() {
+            return Ok(None);
+        }
         settings.working_dir = launch::working_dir()?;
-        run = Some(flags.store.open()?.create(&workflow, origin.as_deref(), &settings)?);
-    }
-    Launch { workflow, backend, options: settings.into_options(), run, flags: &flags }.go()
+        Ok(Some(flags.store.open()?.create(&workflow, origin.as_deref(), &settings)?))
+    })?;
+    Launch { workflow, backend, options: settings.into_options(), recorder, flags: &flags }.go()
 }
