@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -33,6 +33,7 @@ struct Job {
 
 /// One run's context. Dropping it frees every object of the run, cycles included.
 pub struct Cx {
+    this: Weak<Self>,
     limits: Limits,
     stop: Arc<AtomicBool>,
     halted: RefCell<Option<(Halt, Trace)>>,
@@ -63,7 +64,8 @@ pub struct Cx {
 impl Cx {
     /// Setting `stop`, from any thread, halts the script.
     pub fn new(limits: Limits, stop: Arc<AtomicBool>) -> Rc<Self> {
-        Rc::new(Self {
+        Rc::new_cyclic(|this| Self {
+            this: this.clone(),
             limits,
             stop,
             halted: RefCell::default(),
@@ -108,6 +110,11 @@ impl Cx {
     /// The entered run, for callbacks that cannot be handed one.
     pub fn current() -> Option<Rc<Self>> {
         CURRENT.with_borrow(Clone::clone)
+    }
+
+    #[inline]
+    pub fn share(&self) -> Rc<Self> {
+        self.this.upgrade().expect("a context that is in use is alive")
     }
 
     pub fn limits(&self) -> &Limits {

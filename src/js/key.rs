@@ -4,19 +4,20 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::JsString;
+use super::{JsString, Name};
 
 /// A property key in its one canonical form: text that spells an array index is always an `Index`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Key {
     Index(u32),
-    Name(JsString),
+    Name(Name),
     Symbol(Symbol),
 }
 
 impl Key {
+    #[inline]
     pub fn is(&self, name: &str) -> bool {
-        matches!(self, Self::Name(own) if *own == name)
+        matches!(self, Self::Name(own) if **own == name)
     }
 
     pub fn is_symbol(&self) -> bool {
@@ -30,7 +31,7 @@ impl Key {
     /// The `name` of a function that is stored under this key.
     pub fn function_name(&self) -> JsString {
         match self {
-            Self::Name(name) => name.clone(),
+            Self::Name(name) => name.clone().into(),
             Self::Index(index) => index.to_string().into(),
             Self::Symbol(symbol) => match symbol.description() {
                 Some(description) if symbol.is_private() => description.clone(),
@@ -51,7 +52,7 @@ fn array_index(text: &str) -> Option<u32> {
 
 impl From<JsString> for Key {
     fn from(name: JsString) -> Self {
-        name.as_str().and_then(array_index).map_or(Self::Name(name), Self::Index)
+        name.as_str().and_then(array_index).map_or_else(|| Self::Name(name.into()), Self::Index)
     }
 }
 
@@ -65,7 +66,7 @@ impl From<u64> for Key {
     fn from(index: u64) -> Self {
         match u32::try_from(index) {
             Ok(index) if index != u32::MAX => Self::Index(index),
-            _ => Self::Name(index.to_string().into()),
+            _ => Self::Name(index.to_string().as_str().into()),
         }
     }
 }

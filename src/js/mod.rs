@@ -45,6 +45,6 @@ pub use object::{Integrity, Kind, Object};
 pub use ordered::OrderedMap;
 pub use promise::{Promise, Settled};
 pub use properties::{Flags, Property};
-pub use string::{JsString, StringBuilder};
+pub use string::{JsString, Name, StringBuilder};
 pub use trace::{Code, Site, Trace};
 pub use value::Value;

@@ -4,11 +4,17 @@ use super::JsString;
 
 pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
-pub fn to_text(number: f64) -> JsString {
-    if f64::from(number as i32) == number {
-        return compact_str::ToCompactString::to_compact_string(&(number as i32)).as_str().into();
+/// Hands `read` the number as JavaScript writes it.
+#[inline]
+pub fn spell<T>(number: f64, read: impl FnOnce(&str) -> T) -> T {
+    match number as i32 {
+        whole if f64::from(whole) == number => read(itoa::Buffer::new().format(whole)),
+        _ => read(ryu_js::Buffer::new().format(number)),
     }
-    ryu_js::Buffer::new().format(number).into()
+}
+
+pub fn to_text(number: f64) -> JsString {
+    spell(number, |digits| digits.into())
 }
 
 /// White space or a line end, as `trim` and `Number` see them.

@@ -23,6 +23,15 @@ pub fn add(cx: &Cx, left: &Value, right: &Value) -> Result<Value> {
     text(left, &primitives.0)?.concat(cx, &text(right, &primitives.1)?).map(Value::from)
 }
 
+/// `%`
+pub fn remainder(left: f64, right: f64) -> f64 {
+    // Most operands are small whole numbers, for which the general routine is slow.
+    match (left as u32, right as u32) {
+        (whole @ 1.., by @ 1..) if f64::from(whole) == left && f64::from(by) == right => (whole % by).into(),
+        _ => left % right,
+    }
+}
+
 /// `**`
 pub fn power(base: f64, exponent: f64) -> f64 {
     // C gives 1 for these.

@@ -71,6 +71,19 @@ fn string_property(text: &super::JsString, key: &Key) -> Option<Property> {
 }
 
 impl Data {
+    /// The value of an own property that an assignment would simply replace.
+    #[inline]
+    fn writable_value(&mut self, key: &Key) -> Option<&mut Value> {
+        match (&mut self.kind, key) {
+            _ if self.integrity == Integrity::Frozen => None,
+            (Kind::Array(elements), &Key::Index(index)) => elements.dense.get_mut(index as usize)?.as_mut(),
+            _ => match self.properties.get_mut(key)? {
+                Property::Data(value, Flags { writable: true, .. }) => Some(value),
+                _ => None,
+            },
+        }
+    }
+
     #[inline]
     fn own(&self, key: &Key) -> Option<Property> {
         match (&self.kind, key) {
@@ -119,6 +132,23 @@ impl Object {
         self.0.data.borrow().properties.get(name).cloned()
     }
 
+    /// Most reads are of a value that the object or its prototype stores. This gives `None` for any other.
+    #[inline]
+    fn quick_read(&self, key: &Key) -> Option<Value> {
+        let data = self.0.data.borrow();
+        let stored = |data: &Data| match data.properties.get(key) {
+            Some(Property::Data(value, _)) => Some(Some(value.clone())),
+            Some(Property::Accessor { .. }) => Some(None),
+            None => None,
+        };
+        match (&data.kind, key) {
+            (Kind::Array(elements), &Key::Index(index)) => elements.dense.get(index as usize)?.clone(),
+            (Kind::Array(elements), _) if key.is("length") => Some(elements.length.into()),
+            (Kind::Primitive(_) | Kind::Function(_) | Kind::Builtin(_), _) => stored(&data)?,
+            _ => stored(&data).or_else(|| stored(&data.prototype.as_ref()?.0.data.borrow()))?,
+        }
+    }
+
     /// What `found` makes of a property, and of the object in the prototype chain that has it.
     #[inline]
     fn find<T>(&self, cx: &Cx, key: &Key, found: impl FnOnce(Property, &Self) -> T) -> Result<Option<T>> {
@@ -145,7 +175,8 @@ impl Object {
     }
 
     pub fn get(&self, cx: &Cx, key: impl Into<Key>) -> Result<Value> {
-        self.get_for(cx, &key.into(), || self.into())
+        let key = key.into();
+        self.quick_read(&key).map_or_else(|| self.get_for(cx, &key, || self.into()), Ok)
     }
 
     /// Like [`Self::get`], but tells a missing property from `undefined`.
@@ -317,20 +348,17 @@ impl Value {
 
     #[inline]
     pub fn property(&self, cx: &Cx, key: &Key) -> Result<Self> {
-        if let Self::Object(object) = self {
-            // Most reads are of a plain object's own value.
-            if let Some(Property::Data(value, _)) = object.0.data.borrow().properties.get(key) {
-                return Ok(value.clone());
-            }
-            return object.get_for(cx, key, || self.clone());
-        }
-        if let Self::String(text) = self
-            && let Some(Property::Data(value, _)) = string_property(text, key)
-        {
-            return Ok(value);
-        }
-        match self.primitive_prototype() {
-            Some(prototype) => prototype.get_for(cx, key, || self.clone()),
+        let quick = match self {
+            Self::Object(object) => object.quick_read(key),
+            Self::String(text) if let Some(Property::Data(value, _)) = string_property(text, key) => Some(value),
+            _ => self.primitive_prototype().and_then(|prototype| prototype.quick_read(key)),
+        };
+        quick.map_or_else(|| self.search_property(cx, key), Ok)
+    }
+
+    fn search_property(&self, cx: &Cx, key: &Key) -> Result<Self> {
+        match self.as_object().cloned().or_else(|| self.primitive_prototype()) {
+            Some(holder) => holder.get_for(cx, key, || self.clone()),
             None => Err(cx.type_error(format!("Cannot read properties of {} (reading '{key}')", self.describe(cx)))),
         }
     }
@@ -339,6 +367,12 @@ impl Value {
     pub fn set_property(&self, cx: &Cx, key: Key, new: Self) -> Result<()> {
         if self.is_nullish() {
             return Err(cx.type_error(format!("Cannot set properties of {} (setting '{key}')", self.describe(cx))));
+        }
+        if let Self::Object(object) = self
+            && let Some(stored) = object.0.data.borrow_mut().writable_value(&key)
+        {
+            *stored = new;
+            return Ok(());
         }
         self.to_object(cx)?.set_for(cx, key, new, self)
     }

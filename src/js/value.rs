@@ -105,7 +105,7 @@ value_from! {
     &Object => |object| Self::Object(object.clone()),
     Key => |key| match key {
         Key::Index(index) => index.to_string().into(),
-        Key::Name(name) => Self::String(name),
+        Key::Name(name) => Self::String(name.into()),
         Key::Symbol(symbol) => Self::Symbol(symbol),
     },
 }

@@ -266,9 +266,9 @@ impl Lowerer<'_> {
         for property in &pattern.props {
             let key = match property {
                 ObjectPatProp::KeyValue(pair) => self.key(&pair.key),
-                ObjectPatProp::Assign(shorthand) => Operand::string(&shorthand.key.sym),
+                ObjectPatProp::Assign(shorthand) => self.text(&*shorthand.key.sym),
                 ObjectPatProp::Rest(rest) => {
-                    let fields = self.list_op("remaining_fields", &[Site::at(rest)], taken.clone(), 1);
+                    let fields = self.op("remaining_fields", &[Site::at(rest)], &taken);
                     self.bind(&rest.arg, binds, None, |_| fields);
                     continue;
                 }

@@ -1,21 +1,18 @@
 //! Property reads, calls and optional chains, fused into as few operations as their order of evaluation allows.
 
 use swc_common::Spanned;
-use swc_ecma_ast::{Callee, Expr, ExprOrSpread, Ident, MemberExpr, MemberProp, NewExpr, OptChainBase, TaggedTpl};
+use swc_ecma_ast::{Callee, Expr, Ident, MemberExpr, MemberProp, OptChainBase};
 
 use super::Lowerer;
 use super::block::{Block, Statement};
+use super::call::{Arguments, call_span};
 use super::emit::Level;
-use super::operand::{Operand, Site, Timing};
-use crate::js::builtins::GLOBALS;
-use crate::js::{Constant, Member};
+use super::operand::{Operand, Site};
 use crate::source::Span;
-use crate::syntax::{global, member_name, span_of};
+use crate::syntax::{global, member_name};
 
 /// Each name of a path is a step of its operation, and those are limited.
 const MAX_PATH: usize = 16;
-/// More arguments are passed in a JavaScript array, which is built in pieces.
-const MAX_ARGUMENTS: usize = 1024;
 
 /// What is wanted of a chain's last link.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,12 +21,6 @@ pub enum Ending {
     /// The function with its `this`, as in `(a?.b)()`.
     Method,
     Delete,
-}
-
-#[derive(Clone, Copy)]
-enum Arguments<'a> {
-    List(&'a [ExprOrSpread]),
-    Template(&'a TaggedTpl),
 }
 
 #[derive(Clone, Copy)]
@@ -80,10 +71,6 @@ fn flatten(mut expr: &Expr) -> (&Expr, Vec<Link<'_>>) {
     }
 }
 
-fn call_span(callee: &Expr) -> Span {
-    span_of(callee.unwrap_parens())
-}
-
 /// Names that are read one after the other.
 #[derive(Default)]
 pub struct Path {
@@ -116,7 +103,7 @@ pub fn variable_path(expr: &Expr) -> Option<(&Ident, Path)> {
 }
 
 /// A chain as far as it is lowered. The last read is held back, since a call or `delete` may follow.
-enum Head<'a> {
+pub enum Head<'a> {
     Value(Operand),
     Path(Operand, Path),
     /// A path whose first name is this global.
@@ -124,6 +111,8 @@ enum Head<'a> {
     Item(Operand, Operand, Site),
     /// A function and its `this`.
     Bound(Operand, Operand),
+    /// Both as one value.
+    Method(Operand),
 }
 
 impl Lowerer<'_> {
@@ -138,7 +127,7 @@ impl Lowerer<'_> {
                 Head::Bound(self.get(&place), place.object())
             }
             Expr::Call(call) => Head::Value(self.super_call(call)),
-            Expr::Paren(_) if is_called => Head::Value(self.chain(root.unwrap_parens(), Ending::Method)),
+            Expr::Paren(_) if is_called => Head::Method(self.chain(root.unwrap_parens(), Ending::Method)),
             _ => match global(root, &self.script.scopes).filter(|name| name.sym != "undefined") {
                 Some(name) => self.global_head(name, &links),
                 None => Head::Value(self.expression(root)),
@@ -197,7 +186,7 @@ impl Lowerer<'_> {
         }
         match (ending, head) {
             (Ending::Value, head) => self.value_of(level, head),
-            (Ending::Method, head) => self.callee_of(head),
+            (Ending::Method, head) => self.method_of(head),
             (Ending::Delete, head) => match self.split(head) {
                 Ok((object, key, site)) => self.op("remove", &[site], &[object, key]),
                 Err(head) => {
@@ -235,13 +224,17 @@ impl Lowerer<'_> {
         self.release(level);
         let (result, condition) = (self.temporary(), self.nullish(tested));
         otherwise.append(Block::of(format!("{result} = {value}")));
-        let skipped = if ending == Ending::Delete { Operand::boolean(true) } else { Operand::undefined() };
+        let skipped = match ending {
+            Ending::Value => Operand::undefined(),
+            Ending::Method => self.method_of(Head::Value(Operand::undefined())),
+            Ending::Delete => Operand::boolean(true),
+        };
         self.push(Statement::If { condition, then: Block::of(format!("{result} = {skipped}")), otherwise });
         result
     }
 
     /// The object and the key of the read that is held back.
-    fn split<'e>(&mut self, head: Head<'e>) -> Result<(Operand, Operand, Site), Head<'e>> {
+    pub(super) fn split<'e>(&mut self, head: Head<'e>) -> Result<(Operand, Operand, Site), Head<'e>> {
         let (root, mut path) = match head {
             Head::Item(object, key, site) => return Ok((object, key, site)),
             Head::Path(root, path) => (Some(root), path),
@@ -249,13 +242,13 @@ impl Lowerer<'_> {
             other => return Err(other),
         };
         let (owner, name) = path.text.rsplit_once('.').unwrap_or(("", &path.text));
-        let (owner, site) = (Operand::string(owner), path.sites.pop().expect("a path has a name"));
+        let (owner, site) = (self.text(owner), path.sites.pop().expect("a path has a name"));
         let object = match root {
             Some(root) if path.sites.is_empty() => root,
             Some(root) => self.infix(&root, "->", &path.sites, &owner),
             None => self.op("get_global", &path.sites, &[owner]),
         };
-        Ok((object, Operand::string(name), site))
+        Ok((object, self.text(name), site))
     }
 
     fn value_of(&mut self, level: Level, head: Head) -> Operand {
@@ -263,90 +256,20 @@ impl Lowerer<'_> {
         self.limit_depth(level, value)
     }
 
-    fn read_head(&mut self, head: Head) -> Operand {
+    pub(super) fn read_head(&mut self, head: Head) -> Operand {
         match head {
-            Head::Value(value) | Head::Bound(value, _) => value,
-            Head::Path(root, path) => self.infix(&root, "->", &path.sites, &Operand::string(&path.text)),
-            Head::Global(_, path) => self.op("get_global", &path.sites, &[Operand::string(&path.text)]),
+            Head::Value(value) | Head::Bound(value, _) | Head::Method(value) => value,
+            Head::Path(root, path) => self.infix(&root, "->", &path.sites, &self.text(&path.text)),
+            Head::Global(_, path) => self.op("get_global", &path.sites, &[self.text(&path.text)]),
             Head::Item(object, key, site) => self.infix(&object, "@", &[site], &key),
         }
-    }
-
-    /// What `invoke` takes: a function, with its `this` if it has one.
-    fn callee_of(&mut self, head: Head) -> Operand {
-        match head {
-            Head::Path(root, path) => self.op("method", &path.sites, &[root, Operand::string(&path.text)]),
-            Head::Bound(function, this) => self.op("with_this", &[], &[function, this]),
-            other => match self.split(other) {
-                Ok((object, key, site)) => self.op("method_at", &[site], &[object, key]),
-                Err(head) => self.read_head(head),
-            },
-        }
-    }
-
-    fn call(&mut self, head: Head, arguments: Arguments, callee: Span) -> Operand {
-        let (prepare, arguments) = self.capture(|lowerer| match arguments {
-            Arguments::List(list) => lowerer.arguments(list),
-            Arguments::Template(tagged) => lowerer.tag_arguments(&tagged.tpl),
-        });
-        let quoted = |mut sites: Vec<Site>| {
-            sites.last_mut().into_iter().for_each(|last| last.subject = Some(callee));
-            sites
-        };
-        // JavaScript finds the function before it evaluates the arguments. One operation can do both if no one can tell.
-        let are_inert = prepare.is_empty() && arguments.iter().all(|argument| argument.timing != Timing::InOrder);
-        let (name, sites, mut operands) = match head {
-            Head::Path(root, path) if are_inert => {
-                ("send", quoted(path.sites), vec![root, Operand::string(&path.text)])
-            }
-            Head::Global(name, path) if are_inert || self.is_fixed_function(name, &path) => {
-                ("call_global", quoted(path.sites), vec![Operand::string(&path.text)])
-            }
-            head => {
-                let offset = match &head {
-                    Head::Path(_, path) | Head::Global(_, path) => {
-                        path.sites.last().map_or(callee.start, |last| last.offset)
-                    }
-                    _ => callee.start,
-                };
-                ("invoke", vec![Site { offset, subject: Some(callee) }], vec![self.callee_of(head)])
-            }
-        };
-        self.emit_after(&mut operands, prepare);
-        let fixed = operands.len();
-        operands.extend(arguments);
-        self.list_op(name, &sites, operands, fixed)
-    }
-
-    /// Whether the path is a global that keeps its value, or a member of a frozen one.
-    fn is_fixed_function(&self, global: &Ident, path: &Path) -> bool {
-        let is_frozen = || matches!(GLOBALS.member(&global.sym), Some(Member::Constant(_, Constant::Builtin(_))));
-        self.is_fixed_global(global) && (path.sites.len() == 1 || path.sites.len() == 2 && is_frozen())
-    }
-
-    pub(super) fn arguments(&mut self, arguments: &[ExprOrSpread]) -> Vec<Operand> {
-        if arguments.len() > MAX_ARGUMENTS || arguments.iter().any(|argument| argument.spread.is_some()) {
-            let array = self.elements(arguments.iter().map(Some));
-            return vec![self.op("spread", &[], &[array])];
-        }
-        let mut operands = Vec::with_capacity(arguments.len());
-        arguments.iter().for_each(|argument| self.add_operand(&mut operands, &argument.expr));
-        operands
-    }
-
-    pub(super) fn new_expression(&mut self, node: &NewExpr) -> Operand {
-        let mut operands = vec![self.expression(&node.callee)];
-        let arguments =
-            self.after(&mut operands, |lowerer| lowerer.arguments(node.args.as_deref().unwrap_or_default()));
-        operands.extend(arguments);
-        self.list_op("construct", &[Site::at(node).about(Some(call_span(&node.callee)))], operands, 1)
     }
 
     /// The object and the key of a member that is assigned to.
     pub(super) fn member_operands(&mut self, member: &MemberExpr) -> Vec<Operand> {
         let mut operands = vec![self.expression(&member.obj)];
         match &member.prop {
-            MemberProp::Ident(name) => operands.push(Operand::string(&name.sym)),
+            MemberProp::Ident(name) => operands.push(self.text(&*name.sym)),
             MemberProp::PrivateName(name) => operands.push(self.private_name(name)),
             MemberProp::Computed(key) => self.add_operand(&mut operands, &key.expr),
         }

@@ -7,6 +7,7 @@ use swc_ecma_ast::{
 
 use super::Lowerer;
 use super::assignment::{Place, Property};
+use super::call::Passed;
 use super::expression::is_anonymous;
 use super::function::Outline;
 use super::literal::static_name;
@@ -28,8 +29,9 @@ impl Lowerer<'_> {
         let mut parent: Vec<_> = class.super_class.iter().map(|parent| self.expression(parent)).collect();
         self.after(&mut parent, |lowerer| lowerer.declare_private_names(class));
 
+        let operation = if parent.is_empty() { "class" } else { "subclass" };
         let operands: Vec<_> = [self.constructor(class, name)].into_iter().chain(parent).collect();
-        let made = self.op("class", &[Site::at(class)], &operands);
+        let made = self.op(operation, &[Site::at(class)], &operands);
         let made = self.settle(level, made);
         class.body.iter().for_each(|member| self.member(&made, member));
         self.private_names.truncate(outer_names);
@@ -54,9 +56,9 @@ impl Lowerer<'_> {
             if self.private_names[outer_names..].iter().all(|(known, _)| known != name) {
                 let variable = self.local(&format!("private_{name}"));
                 if self.function.loops > 0 {
-                    self.emit(format!("renew {}", variable.name));
+                    self.emit(format!("renew({})", variable.name));
                 }
-                let symbol = self.op("private_name", &[], &[Operand::string(&format!("#{name}"))]);
+                let symbol = self.op("private_name", &[], &[self.text(format!("#{name}"))]);
                 self.store(&variable.name, symbol);
                 self.private_names.push((name.clone(), variable));
             }
@@ -77,10 +79,8 @@ impl Lowerer<'_> {
                 let parameters = constructor.params.iter().filter_map(|parameter| Some(&parameter.as_param()?.pat));
                 lowerer.code(constructor, parameters.collect(), constructor.body.as_ref().into());
             } else if form == Form::DerivedClass {
-                let this = lowerer.construct_parent(Site::at(class), |lowerer| {
-                    let rest = lowerer.input(Input::Rest);
-                    vec![lowerer.op("spread", &[], &[rest])]
-                });
+                let this =
+                    lowerer.construct_parent(Site::at(class), |lowerer| Passed::Array(lowerer.input(Input::Rest)));
                 lowerer.discard(this);
             }
         })
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
             ClassMember::Constructor(_) | ClassMember::Empty(_) => return,
             _ => return drop(self.refuse(member, "this kind of class member")),
         };
-        let kind = Operand::string(&if is_static { format!("static {kind}") } else { kind.into() });
+        let kind = self.text(if is_static { format!("static {kind}") } else { kind.into() });
         let added = self.op("add_element", &[Site::at(member)], &[class.clone(), key, code, kind]);
         self.discard(added);
         self.release(level);
@@ -160,13 +160,12 @@ impl Lowerer<'_> {
         self.construct_parent(Site::at(call), |lowerer| lowerer.arguments(&call.args))
     }
 
-    fn construct_parent(&mut self, site: Site, arguments: impl FnOnce(&mut Self) -> Vec<Operand>) -> Operand {
+    fn construct_parent(&mut self, site: Site, arguments: impl FnOnce(&mut Self) -> Passed) -> Operand {
         let (class, this) = (self.input(Input::Callee), self.input(Input::This));
         let mut operands =
             vec![self.op("parent_class", &[site], std::slice::from_ref(&class)), self.input(Input::NewTarget)];
         let arguments = self.after(&mut operands, arguments);
-        operands.extend(arguments);
-        let made = self.list_op("construct_parent", &[site], operands, 2);
+        let made = self.op_with("construct_parent", &[site], operands, arguments);
         let bound = self.op("bind_this", &[site], &[made, this.clone().timed(Timing::InOrder)]);
         self.store(&this, bound);
         self.op("run_fields", &[site], &[this, class])
@@ -176,7 +175,7 @@ impl Lowerer<'_> {
         let this = self.this(Site::at(node));
         let mut operands = vec![self.pin(this)];
         match &node.prop {
-            SuperProp::Ident(name) => operands.push(Operand::string(&name.sym)),
+            SuperProp::Ident(name) => operands.push(self.text(&*name.sym)),
             SuperProp::Computed(key) => self.add_operand(&mut operands, &key.expr),
         }
         operands.push(self.input(Input::Callee));

@@ -10,7 +10,6 @@ use super::Lowerer;
 use super::block::{Block, Statement};
 use super::operand::{MARKER, Operand, Site, Timing, Type};
 use crate::syntax::span_of;
-use crate::vm::INLINE_LIST;
 
 /// An operand that nests deeper is stored in a temporary, since Rhai's parser recurses.
 pub const MAX_OPERAND_DEPTH: u32 = 8;
@@ -184,6 +183,11 @@ impl Lowerer<'_> {
         operands.push(operand);
     }
 
+    /// A string literal, which holds the number of its text.
+    pub(super) fn text(&self, text: impl Into<String>) -> Operand {
+        Operand::fixed(format!("\"{}\"", self.texts.borrow_mut().insert_full(text.into()).0))
+    }
+
     fn marker(&mut self, sites: &[Site]) -> String {
         if sites.is_empty() {
             return String::new();
@@ -200,25 +204,15 @@ impl Lowerer<'_> {
     /// One that has no effect and cannot fail.
     pub(super) fn pure_op(&mut self, name: &str, sites: &[Site], operands: &[Operand]) -> Operand {
         let mut text = self.marker(sites) + name + "(";
-        if let Some((first, later)) = operands.split_first() {
-            text.push_str(&read_first(first, later));
-            later.iter().for_each(|operand| text.extend([", ", &operand.text]));
+        let last_effect = operands.iter().rposition(has_effect).unwrap_or(0);
+        for (index, operand) in operands.iter().enumerate() {
+            text.extend([if index == 0 { "" } else { ", " }, &in_turn(operand, index < last_effect)]);
         }
         Operand::from_parts(text + ")", operands)
     }
 
-    /// An operation whose operands from `fixed` on are a list.
-    pub(super) fn list_op(&mut self, name: &str, sites: &[Site], mut operands: Vec<Operand>, fixed: usize) -> Operand {
-        if operands.len() > fixed + INLINE_LIST {
-            let list = operands.split_off(fixed);
-            let texts: Vec<&str> = list.iter().map(|operand| operand.text.as_str()).collect();
-            operands.push(Operand::from_parts(format!("[{}]", texts.join(", ")), &list));
-        }
-        self.op(name, sites, &operands)
-    }
-
     pub(super) fn infix(&mut self, left: &Operand, operator: &str, sites: &[Site], right: &Operand) -> Operand {
-        let text = format!("({} {}{operator} {right})", read_first(left, [right]), self.marker(sites));
+        let text = format!("({} {}{operator} {right})", in_turn(left, has_effect(right)), self.marker(sites));
         Operand::from_parts(text, [left, right]).timed(Timing::InOrder)
     }
 
@@ -227,12 +221,15 @@ impl Lowerer<'_> {
     }
 }
 
-/// Rhai reads a variable that is a call's first operand last, and by then a closure may have changed it.
-fn read_first<'a>(first: &'a Operand, later: impl IntoIterator<Item = &'a Operand>) -> Cow<'a, str> {
-    let has_effect = |operand: &Operand| operand.timing == Timing::InOrder;
-    match first.depth == 0 && has_effect(first) && later.into_iter().any(has_effect) {
-        true => format!("({first} ?? ())").into(),
-        false => first.text.as_str().into(),
+fn has_effect(operand: &Operand) -> bool {
+    operand.timing == Timing::InOrder && operand.depth > 0
+}
+
+/// An operation reads a variable when it runs, and by then a later operand may have changed it through a closure.
+fn in_turn(operand: &Operand, effect_follows: bool) -> Cow<'_, str> {
+    match effect_follows && operand.depth == 0 && operand.timing == Timing::InOrder {
+        true => format!("now({operand})").into(),
+        false => operand.text.as_str().into(),
     }
 }
 

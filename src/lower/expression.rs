@@ -81,7 +81,7 @@ impl Lowerer<'_> {
             return this;
         }
         let failure = self.op("this_before_super", &[site], &[]);
-        self.infix(&this, "??", &[], &failure)
+        this.or_else(&failure)
     }
 
     fn literal(&mut self, literal: &Lit) -> Operand {
@@ -90,11 +90,9 @@ impl Lowerer<'_> {
             Lit::Num(number) => Operand::number(number.value),
             Lit::Bool(boolean) => Operand::boolean(boolean.value),
             Lit::Null(_) => Operand::fixed("null"),
-            Lit::Regex(regex) => self.pure_op(
-                "regexp",
-                &[Site::at(regex)],
-                &[Operand::string(&regex.exp), Operand::string(&regex.flags)],
-            ),
+            Lit::Regex(regex) => {
+                self.pure_op("regexp", &[Site::at(regex)], &[self.text(&*regex.exp), self.text(&*regex.flags)])
+            }
             Lit::BigInt(_) | Lit::JSXText(_) => self.refuse(literal, "BigInt"),
         }
     }

@@ -101,7 +101,7 @@ impl Lowerer<'_> {
         let state = std::mem::replace(&mut self.function, self.outer.pop().unwrap_or_default());
 
         let symbol = format!("{}_{number}", identifier(outline.name, "function"));
-        let closure = Operand::from_parts(format!("closure {symbol}"), []);
+        let closure = Operand::from_parts(format!("closure({symbol})"), []);
         self.finished[number] = Some(self.finish(state, outline, symbol));
         closure
     }
@@ -133,10 +133,9 @@ impl Lowerer<'_> {
             captures: state.captures.iter().map(|name| name.to_string()).collect(),
             parameters: state.parameters.len() as u16,
             inputs: state.inputs.iter().map(|(input, _)| *input).collect(),
-            locals: (state.locals.len() + temporaries.len()) as u16,
         };
         let extent = (outline.extent.start, outline.extent.end);
-        FunctionCode { symbol, header, body: Body::Rhai(printed.text), nesting, extent, sites: Some(printed.sites) }
+        FunctionCode { header, body: Body::Rhai(printed.text), nesting, extent, sites: Some(printed.sites) }
     }
 
     pub(super) fn declared_function(&mut self, declaration: &FnDecl, created_at: u32) -> Operand {

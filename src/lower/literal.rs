@@ -1,16 +1,13 @@
 //! Array, object and string literals.
 
-use serde_json::Value as Json;
 use swc_atoms::Wtf8Atom;
-use swc_ecma_ast::{
-    ArrayLit, BinaryOp, Expr, ExprOrSpread, Function, Lit, ObjectLit, Prop, PropName, PropOrSpread, UnaryOp,
-};
+use swc_ecma_ast::{ArrayLit, Expr, ExprOrSpread, Function, ObjectLit, Prop, PropName, PropOrSpread};
 
-use super::Lowerer;
 use super::expression::is_anonymous;
 use super::operand::{Operand, Site, Timing};
+use super::{Lowerer, constant};
 use crate::js::number;
-use crate::syntax::{constant_text, key_name, span_of};
+use crate::syntax::{key_name, span_of};
 
 /// A longer literal is built in pieces.
 const MAX_PIECE: usize = 256;
@@ -22,37 +19,6 @@ pub fn static_name(key: &PropName) -> Option<String> {
     match key {
         PropName::Num(number) => Some(number::to_text(number.value).to_string()),
         _ => key_name(key).map(str::to_owned),
-    }
-}
-
-/// `expr` as JSON, if it is made of literals alone.
-fn as_json(expr: &Expr, depth: u32) -> Option<Json> {
-    let inner = |expr| as_json(expr, depth.checked_sub(1)?);
-    let number =
-        |value: f64| match value.fract() == 0.0 && value.abs() < 1e15 && value.to_bits() != (-0.0_f64).to_bits() {
-            true => Some((value as i64).into()),
-            false => serde_json::Number::from_f64(value).map(Json::Number),
-        };
-    match expr.unwrap_parens() {
-        Expr::Lit(Lit::Null(_)) => Some(Json::Null),
-        Expr::Lit(Lit::Bool(boolean)) => Some(boolean.value.into()),
-        Expr::Lit(Lit::Num(literal)) => number(literal.value),
-        Expr::Unary(unary) if unary.op == UnaryOp::Minus => number(-unary.arg.as_lit()?.as_num()?.value),
-        Expr::Bin(sum) if sum.op == BinaryOp::Add => {
-            Some(format!("{}{}", inner(&sum.left)?.as_str()?, constant_text(&sum.right)?).into())
-        }
-        Expr::Array(array) => {
-            array.elems.iter().map(|item| inner(&item.as_ref().filter(|item| item.spread.is_none())?.expr)).collect()
-        }
-        Expr::Object(object) => {
-            let field = |property: &'_ PropOrSpread| {
-                let pair = property.as_prop()?.as_key_value()?;
-                let key = static_name(&pair.key).filter(|key| key != "__proto__")?;
-                Some((key, as_json(&pair.value, depth.checked_sub(1)?)?))
-            };
-            object.props.iter().map(field).collect()
-        }
-        other => constant_text(other).map(Json::from),
     }
 }
 
@@ -77,23 +43,17 @@ impl Building {
 
 impl Lowerer<'_> {
     pub(super) fn string(&mut self, text: &Wtf8Atom) -> Operand {
-        text.as_str().map(Operand::string).unwrap_or_else(|| {
+        text.as_str().map(|text| self.text(text)).unwrap_or_else(|| {
             let units: Vec<_> = text.to_ill_formed_utf16().map(|unit| format!("{unit:04X}")).collect();
-            self.pure_op("utf16", &[], &[Operand::string(&units.join(" "))])
+            self.pure_op("utf16", &[], &[self.text(units.join(" "))])
         })
     }
 
     /// An array or object of literals, as one operation.
     pub(super) fn constant(&mut self, expr: &Expr) -> Option<Operand> {
-        let json = as_json(expr, MAX_CONSTANT_DEPTH)?.to_string();
-        if json.len() <= "{}".len() {
-            return None;
-        }
-        let escaped = Operand::string(&json);
-        // A raw string reads better, where only quotes and backslashes needed escapes.
-        let is_plain =
-            !json.contains("\"#") && escaped.text.len() == json.len() + json.matches(['"', '\\']).count() + 2;
-        Some(self.pure_op("constant", &[], &[if is_plain { Operand::fixed(format!("#\"{json}\"#")) } else { escaped }]))
+        let mut json = Vec::new();
+        constant::write(expr, MAX_CONSTANT_DEPTH, &mut json).filter(|()| json.len() > "{}".len())?;
+        Some(self.pure_op("constant", &[], &[self.text(String::from_utf8(json).ok()?)]))
     }
 
     pub(super) fn array(&mut self, array: &ArrayLit) -> Operand {
@@ -123,16 +83,16 @@ impl Lowerer<'_> {
     fn finish_array(&mut self, array: &mut Building) -> Operand {
         let Building { mut operands, is_started, .. } = std::mem::take(array);
         match (is_started, operands.len()) {
-            (false, _) => self.allocation("array", operands, 0),
+            (false, _) => self.allocation("array", &operands),
             (true, 1) => operands.remove(0),
-            (true, _) => self.list_op("append", &[], operands, 1),
+            (true, _) => self.op("append", &[], &operands),
         }
     }
 
     /// Making an array or an object has no effect beyond those of its operands.
-    fn allocation(&mut self, name: &str, operands: Vec<Operand>, fixed: usize) -> Operand {
+    fn allocation(&mut self, name: &str, operands: &[Operand]) -> Operand {
         let timing = operands.iter().map(|operand| operand.timing).max().unwrap_or(Timing::Any);
-        self.list_op(name, &[], operands, fixed).timed(timing)
+        self.op(name, &[], operands).timed(timing)
     }
 
     /// A key that is converted at once.
@@ -143,7 +103,10 @@ impl Lowerer<'_> {
                 self.op("to_key", &[Site::at(computed)], &[value])
             }
             PropName::Str(string) => self.string(&string.value),
-            _ => static_name(key).map_or_else(|| self.refuse(key, "BigInt"), |name| Operand::string(&name)),
+            _ => match static_name(key) {
+                Some(name) => self.text(name),
+                None => self.refuse(key, "BigInt"),
+            },
         }
     }
 
@@ -183,12 +146,12 @@ impl Lowerer<'_> {
     fn finish_object(&mut self, object: &mut Building) -> Operand {
         let Building { mut operands, is_started, keys } = std::mem::take(object);
         if !keys.is_empty() {
-            operands.insert(is_started.into(), Operand::string(&keys.join(",")));
+            operands.insert(is_started.into(), self.text(keys.join(",")));
         }
         match (is_started, keys.is_empty()) {
-            (false, _) => self.allocation("object", operands, 1),
+            (false, _) => self.allocation("object", &operands),
             (true, true) => operands.remove(0),
-            (true, false) => self.list_op("add_fields", &[], operands, 2),
+            (true, false) => self.op("add_fields", &[], &operands),
         }
     }
 
@@ -214,7 +177,7 @@ impl Lowerer<'_> {
         };
         let name = static_name(key).filter(|_| kind == "method").unwrap_or_default();
         let key = self.after(&mut operands, |lowerer| lowerer.key(key));
-        operands.extend([key, self.method(function, &name, span_of(property)), Operand::string(kind)]);
+        operands.extend([key, self.method(function, &name, span_of(property)), self.text(kind)]);
         self.op("add_method", &sites, &operands)
     }
 

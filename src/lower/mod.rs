@@ -5,8 +5,10 @@
 
 mod assignment;
 mod block;
+mod call;
 mod chain;
 mod class;
+mod constant;
 mod emit;
 mod expression;
 mod function;
@@ -22,7 +24,10 @@ mod unsupported;
 mod variables;
 mod waiting;
 
-use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use swc_atoms::Atom;
 
 use self::function::FunctionState;
@@ -55,7 +60,8 @@ pub fn lower(script: &Script, options: Options) -> Result<Program, Refusal> {
         return Err(Refusal::new(script.source.clone(), lowered.problems));
     }
     let functions = lowered.finished.into_iter().flatten().collect();
-    Ok(Program::new(script.source.clone(), script.meta.clone(), functions, lowered.branches))
+    let texts = lowered.texts.into_inner().into_iter().collect();
+    Ok(Program::new(script.source.clone(), script.meta.clone(), functions, texts, lowered.branches))
 }
 
 struct Lowerer<'a> {
@@ -78,6 +84,8 @@ struct Lowerer<'a> {
     /// The `#names` in scope, innermost last.
     private_names: Vec<(Atom, Variable)>,
 
+    /// What the string literals in operands stand for.
+    texts: RefCell<IndexSet<String, FxBuildHasher>>,
     /// What the markers in operands stand for.
     sites: Vec<Vec<Site>>,
     branches: Vec<Span>,
@@ -99,6 +107,7 @@ impl<'a> Lowerer<'a> {
             names: Names::default(),
             storage: vec![None; script.scopes.bindings().len()],
             private_names: Vec::new(),
+            texts: RefCell::default(),
             sites: Vec::new(),
             branches: Vec::new(),
             problems: Vec::new(),

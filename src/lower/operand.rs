@@ -6,7 +6,6 @@ use swc_common::Spanned;
 
 use crate::source::Span;
 use crate::syntax::span_of;
-use crate::vm::string_literal;
 
 /// When an operand may be evaluated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +35,7 @@ pub struct Operand {
     pub depth: u32,
 }
 
-/// Encloses the number of a list of sites. String literals never hold it, since they escape control characters.
+/// Encloses the number of a list of sites. No text of the script's is in an operand.
 pub const MARKER: char = '\u{1}';
 
 impl Operand {
@@ -64,10 +63,6 @@ impl Operand {
         Self::fixed(text).typed(Type::Number)
     }
 
-    pub fn string(text: &str) -> Self {
-        Self::fixed(string_literal(text))
-    }
-
     /// One that is built from `parts`, and is no more constrained than they are.
     pub fn from_parts<'a>(text: String, parts: impl IntoIterator<Item = &'a Self>) -> Self {
         let combine = |(timing, depth): (Timing, u32), part: &Self| (timing.max(part.timing), depth.max(part.depth));
@@ -83,7 +78,12 @@ impl Operand {
         Self { timing, ..self }
     }
 
-    /// JavaScript's `!`, which Rhai's VM does itself for a boolean.
+    /// This variable, or a call that fails if it is not initialised.
+    pub fn or_else(&self, failure: &Self) -> Self {
+        Self::from_parts(format!("({self} ?? {failure})"), [self, failure])
+    }
+
+    /// JavaScript's `!`.
     pub fn not(self) -> Self {
         let text = self.text.strip_prefix("!!").map_or_else(|| format!("!{self}"), |value| format!("!{value}"));
         Self::from_parts(text, [&self]).typed(Type::Boolean)

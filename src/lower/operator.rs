@@ -5,7 +5,7 @@ use swc_ecma_ast::{BinExpr, BinaryOp, Expr, Lit, UnaryExpr, UnaryOp};
 use super::Lowerer;
 use super::chain::Ending;
 use super::emit::Level;
-use super::operand::{Operand, Site, Timing, Type};
+use super::operand::{Operand, Site, Type};
 use crate::syntax::{constant_text, global};
 
 impl Lowerer<'_> {
@@ -22,7 +22,7 @@ impl Lowerer<'_> {
             UnaryOp::Bang => self.condition(&node.arg).not(),
             UnaryOp::TypeOf => {
                 let value = match global(&node.arg, &self.script.scopes) {
-                    Some(name) => self.op("find_global", &[Site::at(name)], &[Operand::string(&name.sym)]),
+                    Some(name) => self.op("find_global", &[Site::at(name)], &[self.text(&*name.sym)]),
                     None => self.expression(&node.arg),
                 };
                 self.pure_op("type_name", &[], &[value])
@@ -50,7 +50,7 @@ impl Lowerer<'_> {
             std::iter::successors(Some(node), |link| link.left.as_bin().filter(is_public)).collect();
         let (level, first) = (self.level(), &links[links.len() - 1].left);
         let mut left = match joined_text(constant_text(first), &mut links) {
-            Some(text) => Operand::string(&text),
+            Some(text) => self.text(text),
             None => self.expression(first),
         };
         while let Some(link) = links.pop() {
@@ -63,7 +63,7 @@ impl Lowerer<'_> {
                 // Once a string is added, what follows is text too, so adjacent literals can be joined now.
                 let text = joined_text(constant_text(&link.right).filter(|_| link.op == BinaryOp::Add), &mut links);
                 let right = self.after(std::slice::from_mut(&mut left), |lowerer| match text {
-                    Some(text) => Operand::string(&text),
+                    Some(text) => lowerer.text(text),
                     None => lowerer.expression(&link.right),
                 });
                 let site = if constant_text(&link.right).is_some() { last_term(&link.left) } else { &link.right };
@@ -77,19 +77,13 @@ impl Lowerer<'_> {
     /// Any operator that evaluates both sides.
     pub(super) fn apply(&mut self, left: &Operand, operator: BinaryOp, sites: &[Site], right: &Operand) -> Operand {
         let numbers = [left, right].iter().filter(|operand| operand.ty == Type::Number).count();
-        // Rhai's own operators also work on its strings, characters and booleans, so most are safe only beside a number.
+        // Those that Rhai has keep their symbol, except comparisons, which it needs for the lowering's own integers.
         let (name, ty) = match operator {
             BinaryOp::Add if numbers == 2 => ("+", Type::Number),
-            BinaryOp::Add if numbers == 1 => ("+", Type::Unknown),
-            BinaryOp::Add => ("plus", Type::Unknown),
-            BinaryOp::Sub if numbers > 0 => ("-", Type::Number),
-            BinaryOp::Sub => ("minus", Type::Number),
-            BinaryOp::Mul | BinaryOp::Div | BinaryOp::Mod => (operator.as_str(), Type::Number),
+            BinaryOp::Add => ("+", Type::Unknown),
+            BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div | BinaryOp::Mod => (operator.as_str(), Type::Number),
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => (operator.as_str(), Type::Number),
             BinaryOp::Exp => ("pow", Type::Number),
-            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor if numbers > 0 => (operator.as_str(), Type::Number),
-            BinaryOp::BitAnd => ("bit_and", Type::Number),
-            BinaryOp::BitOr => ("bit_or", Type::Number),
-            BinaryOp::BitXor => ("bit_xor", Type::Number),
             BinaryOp::LShift => ("shl", Type::Number),
             BinaryOp::RShift => ("shr", Type::Number),
             BinaryOp::ZeroFillRShift => ("ushr", Type::Number),
@@ -126,9 +120,7 @@ impl Lowerer<'_> {
                 return Operand::from_parts(format!("({left} {operator} {right})"), [&left, &right])
                     .typed(Type::Boolean);
             }
-            if right.timing != Timing::InOrder && right.depth <= 1 {
-                return self.apply(&left, operator, &[], &right);
-            }
+            return self.apply(&left, operator, &[], &right);
         }
         // The right side may use this temporary too, but runs only when the left value is no longer wanted.
         let ty = if left.ty == right.ty { left.ty } else { Type::Unknown };

@@ -7,8 +7,8 @@ use super::block::{Block, Statement};
 use super::operand::{MARKER, Site};
 use crate::vm::{Mark, MarkedSite};
 
-/// An operation that would start beyond this column starts a new line. It must be within [`Mark::MAX_COLUMN`].
-const WRAP_COLUMN: u32 = Mark::MAX_COLUMN / 2;
+/// An operation that would start beyond this column starts a new line.
+const WRAP_COLUMN: u32 = 100;
 const MAX_INDENT: u32 = 16;
 /// A longer run of waits is guarded in groups, so that resuming skips them in logarithmic time.
 const GUARDS_IN_A_ROW: usize = 16;
@@ -48,7 +48,7 @@ impl Printer<'_> {
 
     fn write_plain(&mut self, text: &str) {
         self.printed.text.push_str(text);
-        self.column += text.chars().count() as u32;
+        self.column += text.len() as u32;
     }
 
     fn write(&mut self, text: &str) {
@@ -63,9 +63,9 @@ impl Printer<'_> {
                 self.end_line();
                 self.indent(self.depth + 2);
             }
-            let mark = Mark::new(self.line, self.column);
+            let [line, column] = [self.line, self.column].map(|count| count.try_into().unwrap_or(u16::MAX));
             self.printed.sites.extend(sites.iter().enumerate().map(|(step, site)| MarkedSite {
-                mark: mark.step(step),
+                mark: Mark { line, column, step: step as u16 },
                 offset: site.offset,
                 subject: site.subject.map_or((0, 0), |span| (span.start, span.end)),
             }));

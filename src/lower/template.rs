@@ -7,7 +7,7 @@ use super::chain::{Path, variable_path};
 use super::emit::{Level, MAX_OPERAND_DEPTH};
 use super::operand::{Operand, Site, Timing};
 use crate::syntax::span_of;
-use crate::vm::Mark;
+use crate::vm::MAX_STEP;
 
 /// The operands of one `text` operation.
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
             None => self.capture(|lowerer| (lowerer.expression(expr), Path::default())),
         };
         let is_inert = prepare.is_empty() && value.timing != Timing::InOrder;
-        let is_full = piece.sites.len() + path.sites.len() >= Mark::MAX_STEP as usize;
+        let is_full = piece.sites.len() + path.sites.len() >= MAX_STEP;
         if !piece.values.is_empty() && (!is_inert || is_full) {
             let mut so_far = self.finish_piece(std::mem::take(piece));
             self.emit_after(std::slice::from_mut(&mut so_far), prepare);
@@ -70,8 +70,8 @@ impl Lowerer<'_> {
     }
 
     fn finish_piece(&mut self, piece: Piece) -> Operand {
-        let operands = [Operand::string(&piece.format)].into_iter().chain(piece.values).collect();
-        self.list_op("text", &piece.sites, operands, 1)
+        let operands: Vec<_> = [self.text(piece.format)].into_iter().chain(piece.values).collect();
+        self.op("text", &piece.sites, &operands)
     }
 
     fn cooked(&mut self, text: &TplElement) -> Operand {
@@ -81,8 +81,8 @@ impl Lowerer<'_> {
     /// What a tag is called with.
     pub(super) fn tag_arguments(&mut self, template: &Tpl) -> Vec<Operand> {
         let cooked = template.quasis.iter().map(|text| self.cooked(text)).collect();
-        let raw = template.quasis.iter().map(|text| Operand::string(&text.raw)).collect();
-        let [cooked, raw] = [cooked, raw].map(|texts| self.list_op("array", &[], texts, 0).timed(Timing::Any));
+        let raw = template.quasis.iter().map(|text| self.text(&*text.raw)).collect();
+        let [cooked, raw] = [cooked, raw].map(|texts: Vec<_>| self.op("array", &[], &texts).timed(Timing::Any));
         let identity = Operand::fixed(span_of(template).start.to_string());
         let mut operands = vec![self.pure_op("template_object", &[], &[identity, cooked, raw])];
         template.exprs.iter().for_each(|expr| self.add_operand(&mut operands, expr));

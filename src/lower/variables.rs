@@ -202,7 +202,7 @@ impl Lowerer<'_> {
 
     pub(super) fn renew(&mut self, id: BindingId) {
         match self.storage_of(id) {
-            Storage::Named(variable) => self.emit(format!("renew {}", variable.name)),
+            Storage::Named(variable) => self.emit(format!("renew({})", variable.name)),
             Storage::Slot(table, index) => self.emit(format!("remove({}, {index})", table.name)),
         }
     }
@@ -219,7 +219,8 @@ impl Lowerer<'_> {
             }
             Storage::Slot(table, index) => {
                 let table = self.reach(&table);
-                self.emit(format!("set({table}, {index}, {value})"));
+                let set = self.op("set", &[], &[table, Operand::fixed(index.to_string()), value]);
+                self.emit(set.text);
             }
         }
     }
@@ -268,14 +269,18 @@ impl Lowerer<'_> {
         if !self.may_be_uninitialized(id, name) {
             return value;
         }
-        let failure = self.op("uninitialized", &[Site::at(name)], &[Operand::string(&name.sym)]);
-        self.infix(&value, "??", &[], &failure)
+        if let Storage::Slot(table, index) = self.storage_of(id) {
+            let operands = [self.reach(&table), Operand::fixed(index.to_string()), self.text(&*name.sym)];
+            return self.op("slot", &[Site::at(name)], &operands);
+        }
+        let failure = self.op("uninitialized", &[Site::at(name)], &[self.text(&*name.sym)]);
+        value.or_else(&failure)
     }
 
     /// `name = value`, which gives the value.
     pub(super) fn write(&mut self, name: &Ident, value: Operand) -> Operand {
         let Some(id) = self.script.scopes.binding_of(name) else {
-            return self.op("set_global", &[Site::at(name)], &[Operand::string(&name.sym), value]);
+            return self.op("set_global", &[Site::at(name)], &[self.text(&*name.sym), value]);
         };
         let is_constant = matches!(self.script.scopes[id].kind, BindingKind::Const | BindingKind::OwnName);
         let mut value = value;
@@ -303,7 +308,7 @@ impl Lowerer<'_> {
             return Operand::undefined();
         }
         self.check_supported(name, None);
-        let value = self.op("get_global", &[Site::at(name)], &[Operand::string(&name.sym)]);
+        let value = self.op("get_global", &[Site::at(name)], &[self.text(&*name.sym)]);
         if self.is_fixed_global(name) { value.timed(Timing::Any) } else { value }
     }
 }

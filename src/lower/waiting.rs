@@ -18,7 +18,7 @@ impl Lowerer<'_> {
         // `at` is set before the call, and must not be if its operand throws.
         let level = self.level();
         let value = if value.timing == Timing::InOrder && value.depth > 0 { self.spill(value) } else { value };
-        let call = self.op(operation, sites, &[value, Operand::fixed("locals")]);
+        let call = self.op(operation, sites, &[value]);
         self.push(Statement::Suspend(call.text));
         self.release(level);
     }
@@ -77,7 +77,7 @@ impl Lowerer<'_> {
                 let settled = lowerer.wait(result.clone(), site);
                 lowerer.store(&result, settled);
             }
-            let value = lowerer.infix(&result, "->", &[site], &Operand::string("value"));
+            let value = lowerer.infix(&result, "->", &[site], &lowerer.text("value"));
             let is_last = lowerer.op("is_last", &[site], std::slice::from_ref(&result));
             lowerer.emit_if(is_last, |lowerer| {
                 lowerer.store(&result, &value);

@@ -2,14 +2,15 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
-use std::iter::repeat_n;
 use std::rc::Rc;
 
 use rhai::Dynamic;
 use smallvec::SmallVec;
 
-use super::bridge::{Locals, malformed, wrap};
+use super::bridge::{malformed, unwrap, wrap};
 use super::class::Class;
+use super::frame::{Arguments, Frame, Suspension};
+use super::instruction::Place;
 use super::loaded::{Instance, Unit};
 use super::program::{Form, Header, Input};
 use crate::js::builtins::{self, generator};
@@ -26,76 +27,92 @@ pub const RESUME_RETURN: rhai::INT = 2;
 /// What a variable holds on the heap, on average.
 const VARIABLE_BYTES: usize = 48;
 
-/// What a function returns in place of a value when it stops to wait.
-#[derive(Clone)]
-pub struct Suspension {
-    pub step: fn(Value) -> Step,
-    pub value: Value,
-    pub locals: Locals,
-}
+pub type Captures = SmallVec<[Dynamic; 2]>;
 
 pub struct Closure {
-    instance: Rc<Instance>,
-    unit: Rc<Unit>,
-    captures: SmallVec<[Dynamic; 2]>,
+    pub instance: Rc<Instance>,
+    pub unit: Rc<Unit>,
+    pub captures: Captures,
     /// The object that a method was defined on. `super` is its prototype.
     pub home: OnceCell<Object>,
     pub class: OnceCell<Rc<Class>>,
 }
 
 impl Closure {
-    pub fn new(instance: Rc<Instance>, unit: Rc<Unit>, captures: SmallVec<[Dynamic; 2]>) -> Self {
-        Self { instance, unit, captures, home: OnceCell::new(), class: OnceCell::new() }
-    }
-
-    pub fn into_object(self, cx: &Cx) -> Object {
-        let prototype = match self.header().form {
+    /// The function object of the program's function `number`.
+    pub fn make(cx: &Cx, instance: Rc<Instance>, number: usize, captures: Captures) -> Result<Object> {
+        let unit = instance.unit(number).ok_or_else(|| malformed(cx, "there is no such function"))?;
+        let prototype = match unit.code().header.form {
             Form::Async => &generator::ASYNC_FUNCTION_PROTOTYPE,
             Form::Generator => &generator::FUNCTION_PROTOTYPE,
             Form::AsyncGenerator => &generator::ASYNC_GENERATOR_FUNCTION_PROTOTYPE,
             _ => &builtins::function::PROTOTYPE,
         };
-        Object::instance(cx, prototype, Kind::Function(Function::Made(Rc::new(self))))
+        let closure = Self { instance, unit, captures, home: OnceCell::new(), class: OnceCell::new() };
+        Ok(Object::instance(cx, prototype, Kind::Function(Function::Made(Rc::new(closure)))))
     }
 
-    pub fn of(function: &Value) -> Option<Rc<Self>> {
-        let Function::Made(callable) = function.as_object()?.as_callable()? else { return None };
+    #[inline]
+    pub fn of(function: &Object) -> Option<Rc<Self>> {
+        let Function::Made(callable) = function.as_callable()? else { return None };
         (callable as Rc<dyn Any>).downcast().ok()
     }
 
+    #[inline]
     fn header(&self) -> &Header {
         &self.unit.code().header
     }
 
-    /// The `fn`'s parameters after the resume variables.
-    fn variables<'a>(&'a self, cx: &'a Cx, call: &'a Invocation) -> impl Iterator<Item = Dynamic> + 'a {
-        let header = self.header();
-        let parameters = (0..header.parameters.into()).map(|index| wrap(call.args.at(index).clone()));
-        let inputs = header.inputs.iter().map(|input| match (input, call.this) {
-            (Input::This, This::Bound(this)) => wrap(this.clone()),
-            (Input::This, This::Pending(cell)) => cell.clone(),
-            (Input::NewTarget, _) => wrap(call.new_target.map(Value::from).unwrap_or_default()),
-            (Input::Callee, _) => wrap(call.callee),
-            (Input::Arguments, _) => wrap(arguments_object(cx, call.args)),
-            (Input::Rest, _) => wrap(Object::array(cx, call.args.rest(header.parameters.into()).iter().cloned())),
-        });
-        let locals = repeat_n((), header.locals.into()).map(Dynamic::from);
-        self.captures.iter().cloned().chain(parameters).chain(inputs).chain(locals)
+    #[inline]
+    fn frame(&self, cx: &Cx, call: &Invocation) -> Result<Frame> {
+        let (header, mut arguments) = (self.header(), Arguments::new());
+        for index in 0..header.parameters.into() {
+            arguments.push(call.args.at(index).clone());
+        }
+        for input in &header.inputs {
+            arguments.push(match input {
+                Input::This => call.this.clone(),
+                Input::NewTarget => call.new_target.map(Value::from).unwrap_or_default(),
+                Input::Callee => call.callee.into(),
+                Input::Arguments => arguments_object(cx, call.args).into(),
+                Input::Rest => Object::array(cx, call.args.rest(header.parameters.into()).iter().cloned()).into(),
+            });
+        }
+        Frame::new(cx, Self::of(call.callee).ok_or_else(|| malformed(cx, "it is no closure"))?, arguments)
     }
 
+    #[inline]
     fn run(&self, cx: &Cx, call: &Invocation) -> Result<Value> {
-        self.instance.run(cx, &self.unit, self.variables(cx, call)).map(|result| self.instance.unwrap(&result))
+        let frame = self.frame(cx, call)?;
+        frame.run(frame.first_variables())
     }
 
-    fn coroutine(&self, cx: &Cx, call: &Invocation) -> Waiting {
-        let resume_variables = repeat_n(Dynamic::from_int(0), RESUME_VARIABLES.len());
-        let variables: Vec<_> = resume_variables.chain(self.variables(cx, call)).collect();
-        let _charge = Charge::new(variables.len() * VARIABLE_BYTES);
-        Waiting { instance: self.instance.clone(), unit: self.unit.clone(), variables, _charge }
+    /// `this` is a shared variable, which `super()` fills.
+    fn run_derived(&self, cx: &Cx, call: &Invocation) -> Result<Value> {
+        let (frame, header, this) = (self.frame(cx, call)?, self.header(), Dynamic::UNIT.into_shared());
+        let input = header.inputs.iter().position(|input| *input == Input::This);
+        let is_this =
+            |index: u16| input.is_some_and(|input| input + usize::from(header.parameters) == usize::from(index));
+        let variables = frame.first_variables().zip(&frame.linked.variables).map(|(value, variable)| {
+            if matches!(variable.source, Some(Place::Argument(index)) if is_this(index)) { this.clone() } else { value }
+        });
+        match frame.run(variables)? {
+            result @ Value::Object(_) => Ok(result),
+            Value::Undefined => unwrap(&this).ok_or_else(|| missing_super_call(cx)),
+            _ => Err(cx.type_error("Derived constructors may only return object or undefined")),
+        }
+    }
+
+    fn coroutine(&self, cx: &Cx, call: &Invocation) -> Result<Waiting> {
+        let frame = self.frame(cx, call)?;
+        let mut variables: Vec<_> = frame.first_variables().collect();
+        variables.iter_mut().take(1).for_each(|at| *at = Dynamic::from_int(0));
+        let _charge = Charge::new((variables.len() + frame.arguments.len()) * VARIABLE_BYTES);
+        Ok(Waiting { closure: frame.closure, arguments: frame.arguments, variables, _charge })
     }
 
     fn start_generator(&self, cx: &Cx, call: &Invocation) -> Result<Value> {
-        let mut body = Box::new(self.coroutine(cx, call));
+        let mut body = Box::new(self.coroutine(cx, call)?);
         // It binds its parameters and yields.
         body.resume(cx, Resume::Next(Value::Undefined))?;
         let (prototype, state): (_, Rc<dyn Any>) = match self.header().form {
@@ -108,24 +125,17 @@ impl Closure {
 
 struct Invocation<'a> {
     callee: &'a Object,
-    this: This<'a>,
+    this: &'a Value,
     args: &'a [Value],
     new_target: Option<&'a Object>,
 }
 
-#[derive(Clone, Copy)]
-enum This<'a> {
-    Bound(&'a Value),
-    /// A shared variable that `super()` will fill.
-    Pending(&'a Dynamic),
-}
-
 impl Callable for Closure {
     fn call(&self, cx: &Cx, callee: &Object, this: &Value, args: &[Value]) -> Result<Value> {
-        let call = Invocation { callee, this: This::Bound(this), args, new_target: None };
+        let call = Invocation { callee, this, args, new_target: None };
         match self.header().form {
             Form::Plain | Form::Constructor => self.run(cx, &call),
-            Form::Async => run_async(cx, self.coroutine(cx, &call)).map(Value::from),
+            Form::Async => run_async(cx, self.coroutine(cx, &call)?).map(Value::from),
             Form::Generator | Form::AsyncGenerator => self.start_generator(cx, &call),
             Form::Class | Form::DerivedClass => {
                 Err(cx.type_error(format!("Class constructor {} cannot be invoked without 'new'", self.header().name)))
@@ -138,20 +148,14 @@ impl Callable for Closure {
     }
 
     fn construct(&self, cx: &Cx, callee: &Object, args: &[Value], new_target: &Object) -> Result<Value> {
-        let run = |this| self.run(cx, &Invocation { callee, this, args, new_target: Some(new_target) });
-        if self.header().form != Form::DerivedClass {
-            let this = Object::instance_for(cx, new_target, &builtins::object::PROTOTYPE, Kind::Ordinary)?.into();
-            self.class.get().map_or(Ok(()), |class| class.initialize_instance(cx, &this))?;
-            let result = run(This::Bound(&this))?;
-            return Ok(if result.as_object().is_some() { result } else { this });
+        let call = Invocation { callee, this: &Value::Undefined, args, new_target: Some(new_target) };
+        if self.header().form == Form::DerivedClass {
+            return self.run_derived(cx, &call);
         }
-        let this = Dynamic::UNIT.into_shared();
-        match run(This::Pending(&this))? {
-            result @ Value::Object(_) => Ok(result),
-            Value::Undefined if this.is_unit() => Err(missing_super_call(cx)),
-            Value::Undefined => Ok(self.instance.unwrap(&this.flatten_clone())),
-            _ => Err(cx.type_error("Derived constructors may only return object or undefined")),
-        }
+        let this = Object::instance_for(cx, new_target, &builtins::object::PROTOTYPE, Kind::Ordinary)?.into();
+        self.class.get().map_or(Ok(()), |class| class.initialize_instance(cx, &this))?;
+        let result = self.run(cx, &Invocation { this: &this, ..call })?;
+        Ok(if result.as_object().is_some() { result } else { this })
     }
 
     fn name(&self) -> JsString {
@@ -210,8 +214,8 @@ fn arguments_object(cx: &Cx, args: &[Value]) -> Object {
 
 /// A call that can wait. Its `fn` is called again with the same variables, and finds its way back by `at`.
 struct Waiting {
-    instance: Rc<Instance>,
-    unit: Rc<Unit>,
+    closure: Rc<Closure>,
+    arguments: Arguments,
     variables: Vec<Dynamic>,
     _charge: Charge,
 }
@@ -226,12 +230,10 @@ impl Coroutine for Waiting {
             Resume::Return(value) => (RESUME_RETURN.into(), wrap(value)),
         };
         cx.work(variables.len() * 4)?;
-        Ok(match self.instance.run(cx, &self.unit, variables.into_iter())?.try_cast_result::<Suspension>() {
-            Ok(Suspension { step, value, locals }) => {
-                self.variables = locals.0;
-                step(value)
-            }
-            Err(result) => Step::Done(self.instance.unwrap(&result)),
-        })
+        let frame = Frame::new(cx, self.closure.clone(), std::mem::take(&mut self.arguments))?;
+        let value = frame.run(variables.into_iter())?;
+        let Some(Suspension { step, variables }) = frame.suspension.take() else { return Ok(Step::Done(value)) };
+        (self.arguments, self.variables) = (frame.arguments, variables);
+        Ok(step(value))
     }
 }

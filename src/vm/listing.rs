@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 
-use rhai::Dynamic;
+use indexmap::IndexSet;
+use rhai::{Dynamic, Engine, OptimizationLevel};
 use serde_json::Value;
 
+use super::instruction::Linked;
+use super::link::Surroundings;
 use super::machine::{self, MAX_NESTING};
 use super::program::{Body, FunctionCode, Header, Program};
 use crate::diagnostic::{Diagnostic, Refusal, rule};
@@ -17,15 +20,9 @@ const META: &str = "\nlet meta = ";
 const FUNCTION: &str = "\n// function ";
 
 /// `text` as a Rhai string literal on one line.
-pub fn string_literal(text: &str) -> String {
-    let mut literal = String::with_capacity(text.len() + 2);
-    literal.push('"');
-    // Most text needs no escape, and is copied in runs.
-    let is_plain = |character: char| matches!(character, ' '..='~') && character != '"' && character != '\\';
-    for run in text.split_inclusive(|character| !is_plain(character)) {
-        let mut plain = run.chars();
-        let Some(character) = plain.next_back() else { continue };
-        literal.push_str(plain.as_str());
+fn string_literal(text: &str) -> String {
+    let mut literal = String::from('"');
+    for character in text.chars() {
         match character {
             '"' => literal.push_str("\\\""),
             '\\' => literal.push_str("\\\\"),
@@ -39,7 +36,18 @@ pub fn string_literal(text: &str) -> String {
         }
     }
     literal.push('"');
-    literal
+    // JSON reads better as a raw string, where only quotes and backslashes needed escapes.
+    let is_plain = literal.len() == text.len() + text.matches(['"', '\\']).count() + 2 && !text.contains("\"#");
+    if is_plain && text.starts_with(['{', '[']) && text.contains('"') { format!("#\"{text}\"#") } else { literal }
+}
+
+/// A function's text with its string literals written out.
+fn with_texts(function: &str, texts: &[String]) -> Option<String> {
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => Some(piece.to_owned()),
+        _ => texts.get(piece.parse::<usize>().ok()?).map(|text| string_literal(text)),
+    };
+    function.split('"').enumerate().map(piece).collect()
 }
 
 fn meta_literal(value: &Value) -> String {
@@ -65,6 +73,19 @@ fn meta_value(value: Dynamic) -> Value {
     }
 }
 
+/// The value of a literal that nests only a little.
+fn evaluate_literal(text: &str) -> Result<Dynamic, String> {
+    const MAX_DEPTH: usize = 32;
+    let mut engine = Engine::new_raw();
+    engine.set_max_expr_depths(MAX_DEPTH, MAX_DEPTH).set_optimization_level(OptimizationLevel::None);
+    let ast = engine.compile_expression(text).map_err(|error| error.to_string())?;
+    match ast.statements() {
+        [rhai::Stmt::Expr(expr)] => expr.get_literal_value(None),
+        _ => None,
+    }
+    .ok_or_else(|| "`meta` is not a literal".into())
+}
+
 /// The header as one line of JSON, without the fields that have their default.
 fn header_line(header: &Header) -> String {
     let [mut fields, defaults] = [header, &Header::default()].map(|header| serde_json::json!(header));
@@ -75,11 +96,12 @@ fn header_line(header: &Header) -> String {
 }
 
 impl Program {
-    /// `None` for a program that was read from bytecode.
+    /// `None` for a program that was read from bytecode or from such a file.
     pub fn to_rhai(&self) -> Option<String> {
         let mut listing = format!("{FIRST_LINE}{META}{};\n", meta_literal(&serde_json::json!(self.meta())));
         for function in &self.image.functions {
             let Body::Rhai(text) = &function.body else { return None };
+            let text = with_texts(text, &self.image.texts)?;
             let _ = write!(listing, "{FUNCTION}{}\n{text}", header_line(&function.header));
         }
         Some(listing)
@@ -111,7 +133,7 @@ fn read(source: &Source) -> Result<Program, Vec<Diagnostic>> {
     }
 
     let meta_start = text[..starts[0]].find(META).ok_or_else(|| problem(0, "this file has no `meta`"))? + META.len();
-    let meta = machine::evaluate_literal(text[meta_start..starts[0]].trim_end().trim_end_matches(';'));
+    let meta = evaluate_literal(text[meta_start..starts[0]].trim_end().trim_end_matches(';'));
     let meta = meta.map_err(|message| problem(meta_start, &message))?;
     let meta = Meta::from_json(&meta_value(meta), |_| -> Span { line_at(meta_start) })?;
 
@@ -119,20 +141,26 @@ fn read(source: &Source) -> Result<Program, Vec<Diagnostic>> {
         let header_start = bounds[0] + FUNCTION.len();
         let (header, rhai) = text[header_start..bounds[1]].split_once('\n').unwrap_or_default();
         let start = bounds[1] - rhai.len();
-        let symbol = rhai.strip_prefix("fn ").and_then(|rest| rest.split_once('(')).unwrap_or_default().0;
-        let function = FunctionCode {
-            symbol: symbol.into(),
+        Ok(FunctionCode {
             header: serde_json::from_str(header)
                 .map_err(|error| problem(header_start, &format!("bad header: {error}")))?,
             body: Body::Rhai(rhai.into()),
             nesting: MAX_NESTING.min(rhai.len() as u32),
             extent: (start as u32, bounds[1] as u32),
             sites: None,
-        };
-        // The file may have been edited, and a broken function must not wait for its first call to say so.
-        machine::compile(&function).map_err(|message| problem(start, &message))?;
-        Ok(function)
+        })
     };
-    let functions = starts.windows(2).map(read_function).collect::<Result<_, Vec<Diagnostic>>>()?;
-    Ok(Program::new(source.clone(), meta, functions, Vec::new()))
+    let written = starts.windows(2).map(read_function).collect::<Result<Vec<_>, Vec<Diagnostic>>>()?;
+
+    // The file may have been edited, and a broken function must not wait for its first call to say so.
+    let mut texts = IndexSet::new();
+    let link = |function: &FunctionCode| {
+        let text_number = &mut |literal: &str| Some(texts.insert_full(literal.to_owned()).0 as u32);
+        let linked = machine::compile(function, Surroundings { functions: &written, text_number });
+        let bytes =
+            linked.and_then(Linked::to_bytes).map_err(|message| problem(function.extent.0 as usize, &message))?;
+        Ok(FunctionCode { body: Body::Linked(bytes), ..function.clone() })
+    };
+    let functions = written.iter().map(link).collect::<Result<_, Vec<Diagnostic>>>()?;
+    Ok(Program::new(source.clone(), meta, functions, texts.into_iter().collect(), Vec::new()))
 }

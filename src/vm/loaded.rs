@@ -4,44 +4,41 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use rhai::{Dynamic, grain};
 use rustc_hash::FxHashMap;
 
-use super::bridge::malformed;
-use super::closure::Closure;
-use super::constants::Constants;
-use super::machine;
-use super::program::{FunctionCode, Image, Mark, MarkedSite, Program};
-use crate::js::{self, Code, Cx, Object};
+use super::instruction::Linked;
+use super::program::{FrameMark, FunctionCode, Image, Mark, MarkedSite, Program};
+use crate::js::{Code, JsString, Name, Object};
 use crate::source::{Position, Source, Span};
+
+const MAX_LIKELY_KEY: usize = 32;
 
 thread_local! {
     static LOADED: RefCell<FxHashMap<*const Image, Rc<Loaded>>> = RefCell::default();
-    static CURRENT: RefCell<Option<Rc<Instance>>> = const { RefCell::new(None) };
 }
 
 /// What all runs of a program on one thread share.
 struct Loaded {
     in_use: Weak<()>,
     units: Vec<Rc<Unit>>,
-    constants: Constants,
+    texts: Box<[OnceCell<JsString>]>,
     /// Its address is the key.
-    _image: Arc<Image>,
+    image: Arc<Image>,
 }
 
 impl Loaded {
     fn of(program: &Program) -> Rc<Self> {
         LOADED.with_borrow_mut(|loaded| {
-            let key = Arc::as_ptr(&program.image);
+            let (key, image) = (Arc::as_ptr(&program.image), &program.image);
             if !loaded.contains_key(&key) {
                 loaded.retain(|_, other| other.in_use.strong_count() > 0);
             }
-            let unit = |number| Rc::new(Unit { image: program.image.clone(), number, bytecode: OnceCell::new() });
+            let unit = |number| Rc::new(Unit { image: image.clone(), number, linked: OnceCell::new() });
             let load = || Self {
                 in_use: Arc::downgrade(&program.in_use),
-                units: (0..program.image.functions.len()).map(unit).collect(),
-                constants: Constants::default(),
-                _image: program.image.clone(),
+                units: (0..image.functions.len()).map(unit).collect(),
+                texts: image.texts.iter().map(|_| OnceCell::new()).collect(),
+                image: image.clone(),
             };
             loaded.entry(key).or_insert_with(|| Rc::new(load())).clone()
         })
@@ -52,12 +49,18 @@ impl Loaded {
 pub struct Unit {
     image: Arc<Image>,
     number: usize,
-    bytecode: OnceCell<Result<grain::Program<'static>, String>>,
+    linked: OnceCell<Result<Rc<Linked>, String>>,
 }
 
 impl Unit {
+    #[inline]
     pub fn code(&self) -> &FunctionCode {
         &self.image.functions[self.number]
+    }
+
+    #[inline]
+    pub fn linked(&self) -> Result<&Rc<Linked>, &String> {
+        self.linked.get_or_init(|| self.image.compile(self.code()).map(Rc::new)).as_ref()
     }
 
     /// Its JavaScript text, if the program has that.
@@ -66,9 +69,14 @@ impl Unit {
         sites.as_ref().and(self.image.source.text().get(*start as usize..*end as usize))
     }
 
-    fn site(&self, mark: u32) -> Option<&MarkedSite> {
-        let sites = self.code().sites.as_ref()?;
-        sites[..sites.partition_point(|site| site.mark.0 <= mark & !Mark::QUOTING)].last()
+    fn place(&self, mark: FrameMark) -> Option<Mark> {
+        let (line, column) = self.linked.get()?.as_ref().ok()?.operations.get(mark.operation()?)?.position;
+        Some(Mark { line, column, step: mark.step() })
+    }
+
+    fn site(&self, mark: FrameMark) -> Option<&MarkedSite> {
+        let (sites, place) = (self.code().sites.as_ref()?, self.place(mark)?);
+        sites[..sites.partition_point(|site| site.mark <= place)].last()
     }
 }
 
@@ -83,17 +91,18 @@ impl Code for Unit {
 
     fn offset(&self, mark: u32) -> u32 {
         let (code, source) = (self.code(), self.source());
-        match code.sites {
-            Some(_) => self.site(mark).map_or(code.extent.0, |site| site.offset),
-            None => {
-                let line = source.line_of(code.extent.0) + Mark(mark).line().saturating_sub(1);
-                source.offset(Position { line, column: Mark(mark).column().max(1) })
-            }
-        }
+        let offset = match code.sites {
+            Some(_) => self.site(FrameMark(mark)).map(|site| site.offset),
+            None => self.place(FrameMark(mark)).map(|place| {
+                let line = source.line_of(code.extent.0) + u32::from(place.line.saturating_sub(1));
+                source.offset(Position { line, column: place.column.max(1).into() })
+            }),
+        };
+        offset.unwrap_or(code.extent.0)
     }
 
     fn subject(&self, mark: u32) -> Option<Span> {
-        let (start, end) = self.site(mark).filter(|_| mark & Mark::QUOTING != 0)?.subject;
+        let (start, end) = self.site(FrameMark(mark)).filter(|_| FrameMark(mark).is_quoting())?.subject;
         (start < end).then(|| Span::new(start, end))
     }
 }
@@ -103,7 +112,7 @@ pub struct Instance {
     loaded: Rc<Loaded>,
     pub globals: Object,
     /// A tagged template passes the same array every time.
-    pub template_objects: RefCell<FxHashMap<rhai::INT, Object>>,
+    pub template_objects: RefCell<FxHashMap<u32, Object>>,
 }
 
 impl Instance {
@@ -111,45 +120,18 @@ impl Instance {
         Rc::new(Self { loaded: Loaded::of(program), globals, template_objects: RefCell::default() })
     }
 
-    /// The one whose bytecode is running.
-    #[inline]
-    pub fn current() -> Option<Rc<Self>> {
-        CURRENT.with_borrow(Clone::clone)
+    pub fn unit(&self, number: usize) -> Option<Rc<Unit>> {
+        self.loaded.units.get(number).cloned()
     }
 
     #[inline]
-    pub fn constants(&self) -> &Constants {
-        &self.loaded.constants
-    }
-
-    /// Makes a function object. `share` gives the variable of a name.
-    pub fn closure(
-        self: Rc<Self>,
-        cx: &Cx,
-        number: usize,
-        mut share: impl FnMut(&str) -> Option<Dynamic>,
-    ) -> js::Result<Object> {
-        let unit = self.loaded.units.get(number).ok_or_else(|| malformed(cx, "there is no such function"))?.clone();
-        let capture =
-            |name: &String| share(name).ok_or_else(|| malformed(cx, format!("there is no `{name}` to capture")));
-        let captures = unit.code().header.captures.iter().map(capture).collect::<js::Result<_>>()?;
-        Ok(Closure::new(self, unit, captures).into_object(cx))
-    }
-
-    /// Runs a function's bytecode until it returns or waits.
-    pub fn run(
-        self: &Rc<Self>,
-        cx: &Cx,
-        unit: &Rc<Unit>,
-        variables: impl Iterator<Item = Dynamic>,
-    ) -> js::Result<Dynamic> {
-        cx.in_frame(unit.clone(), || {
-            let bytecode = unit.bytecode.get_or_init(|| machine::compile(unit.code()));
-            let bytecode = bytecode.as_ref().map_err(|cause| malformed(cx, cause))?;
-            let outer = CURRENT.replace(Some(self.clone()));
-            let result = machine::call(bytecode, &unit.code().symbol, variables);
-            CURRENT.set(outer);
-            result.map_err(|error| self.unwrap_error(cx, &error))
-        })
+    pub fn text(&self, number: u32) -> JsString {
+        let (Loaded { texts, image, .. }, number) = (&*self.loaded, number as usize);
+        // It may well be used as a key.
+        let read = || match image.texts[number].as_str() {
+            short if short.len() <= MAX_LIKELY_KEY => Name::from(short).into(),
+            long => long.into(),
+        };
+        texts.get(number).map_or_else(|| "".into(), |text| text.get_or_init(read).clone())
     }
 }

@@ -2,23 +2,28 @@
 
 use std::cell::RefCell;
 
-use rhai::grain::{self, Compiler, Vm};
+use rhai::grain::Vm;
 use rhai::{CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, OptimizationLevel, Scope};
 
+use super::bridge::wrap_error;
+use super::frame::Frame;
+use super::instruction::Linked;
+use super::link::{Surroundings, link};
+use super::ops;
 use super::program::{Body, FunctionCode};
-use super::{keywords, ops};
-use crate::js::Cx;
 
 /// How deep Rhai's parser may recurse.
 pub const MAX_NESTING: u32 = 10_000;
 /// What one level of that takes, in a debug build too.
 const STACK_PER_LEVEL: usize = 32 << 10;
-/// Lowered code keeps only literals and argument lists in Rhai's own strings and arrays. This bounds edited code.
-const MAX_RHAI_DATA: usize = 8 << 20;
 /// VMs beyond these, left from a deep recursion, are freed.
 const MAX_IDLE: usize = 64;
 
-/// A VM keeps the native functions that it has resolved, which makes a used one much faster than a new one.
+/// The custom syntax that runs an operation. Rhai reads its name on each use, and no source can spell an empty one.
+pub const INSTRUCTION: &str = "";
+/// The name of a linked function. It is empty for the same reason.
+pub const ENTRY: &str = "";
+
 type Idle<'a> = RefCell<Vec<Box<(Vm<'a>, Scope<'static>)>>>;
 
 self_cell::self_cell! {
@@ -34,58 +39,48 @@ thread_local! {
 }
 
 fn engine() -> Engine {
+    // Lowered code puts each operator in parentheses.
+    const PRECEDENCE: u8 = 100;
     let mut engine = Engine::new_raw();
     engine
         .set_optimization_level(OptimizationLevel::None)
         .set_max_strings_interned(0)
         .set_max_expr_depths(MAX_NESTING as usize, MAX_NESTING as usize)
-        .set_max_call_levels(4)
-        .set_max_string_size(MAX_RHAI_DATA)
-        .set_max_array_size(MAX_RHAI_DATA)
-        .set_max_map_size(MAX_RHAI_DATA)
-        .disable_symbol("eval")
-        .disable_symbol("import")
-        .on_progress(|_| Cx::current()?.step().err().map(|_| Dynamic::UNIT));
-    keywords::register(&mut engine);
-    ops::register(&mut engine);
+        .on_progress(|_| Frame::with_current(|frame| frame.cx.step().err().map(|_| Dynamic::UNIT)));
+    for operator in ops::infix_names() {
+        engine.register_custom_operator(operator, PRECEDENCE).expect("Rhai leaves these words and symbols free");
+    }
+    // Rhai reserves `null`, so it has to be syntax. Linking replaces it.
+    for keyword in [INSTRUCTION, "null"] {
+        engine.register_custom_syntax_with_state_raw(
+            keyword,
+            |_, _, _| Ok(None),
+            false,
+            |context, _, number| {
+                let number = number.as_int().unwrap_or(-1) as u32;
+                Frame::with_current(|frame| frame.execute(context.scope_mut(), number)).map_err(wrap_error)
+            },
+        );
+    }
     engine
 }
 
 /// Whether `name` cannot name a variable in lowered code.
 #[cfg(feature = "javascript")]
 pub fn is_reserved(name: &str) -> bool {
-    keywords::NAMES.contains(&name) || ops::is_operator(name) || rhai::FnPtr::new(name).is_err()
+    name == "undefined" || ops::infix_names().any(|operator| operator == name) || rhai::FnPtr::new(name).is_err()
 }
 
-fn with_stack<T>(nesting: u32, work: impl FnOnce(&Engine) -> T) -> T {
-    let bytes = (nesting as usize + 8) * STACK_PER_LEVEL;
-    stacker::maybe_grow(bytes, bytes, || MACHINE.with(|machine| work(machine.borrow_owner())))
-}
-
-pub fn compile(function: &FunctionCode) -> Result<grain::Program<'static>, String> {
-    let program = match &function.body {
-        Body::Bytecode(bytes) => grain::Program::read(bytes).map_err(|error| error.to_string())?.into_owned(),
-        Body::Rhai(text) => with_stack(function.nesting.min(MAX_NESTING), |engine| {
-            engine.compile(text).map(|ast| Compiler::new().compile(&ast)).map_err(|error| error.to_string())
-        })?,
+pub fn compile(function: &FunctionCode, program: Surroundings) -> Result<Linked, String> {
+    let text = match &function.body {
+        Body::Linked(bytes) => return Linked::from_bytes(bytes),
+        Body::Rhai(text) => text,
     };
-    match program.residual_count() {
-        0 => Ok(program),
-        _ => Err("it is too large for Rhai's bytecode; split it into smaller functions".into()),
-    }
-}
-
-/// The value of a literal that nests only a little.
-pub fn evaluate_literal(text: &str) -> Result<Dynamic, String> {
-    const MAX_DEPTH: usize = 32;
-    let mut engine = Engine::new_raw();
-    engine.set_max_expr_depths(MAX_DEPTH, MAX_DEPTH).set_optimization_level(OptimizationLevel::None);
-    let ast = engine.compile_expression(text).map_err(|error| error.to_string())?;
-    match ast.statements() {
-        [rhai::Stmt::Expr(expr)] => expr.get_literal_value(None),
-        _ => None,
-    }
-    .ok_or_else(|| "`meta` is not a literal".into())
+    let stack = (function.nesting.min(MAX_NESTING) as usize + 8) * STACK_PER_LEVEL;
+    stacker::maybe_grow(stack, stack, || {
+        let ast = MACHINE.with(|machine| machine.borrow_owner().compile(text)).map_err(|error| error.to_string())?;
+        link(&ast, &function.header, program)
+    })
 }
 
 struct Variables<I>(I);
@@ -96,25 +91,27 @@ impl<I: Iterator<Item = Dynamic>> FuncArgs for Variables<I> {
     }
 }
 
-pub fn call(
-    program: &grain::Program,
-    symbol: &str,
-    variables: impl Iterator<Item = Dynamic>,
-) -> Result<Dynamic, Box<EvalAltResult>> {
+#[inline]
+pub fn call(function: &Linked, variables: impl Iterator<Item = Dynamic>) -> Result<(), Box<EvalAltResult>> {
     MACHINE.with(|machine| {
         machine.with_dependent(|engine, idle| {
             let spare = idle.borrow_mut().pop();
             let mut runner = spare.unwrap_or_else(|| Box::new((Vm::new(engine), Scope::new())));
             let (vm, scope) = &mut *runner;
-            let options = CallFnOptions::new().eval_ast(false);
-            let result = vm.call_fn_with_options(options, scope, program, symbol, Variables(variables));
-            scope.clear();
-            let mut idle = idle.borrow_mut();
-            if idle.len() == MAX_IDLE {
-                idle.remove(0);
+            let result: Result<Dynamic, _> = if function.variables.is_empty() {
+                vm.eval_with_scope(scope, &function.bytecode)
+            } else {
+                let options = CallFnOptions::new().eval_ast(false);
+                vm.call_fn_with_options(options, scope, &function.bytecode, ENTRY, Variables(variables))
+            };
+            if !scope.is_empty() {
+                scope.clear();
             }
-            idle.push(runner);
-            result
+            let mut idle = idle.borrow_mut();
+            if idle.len() < MAX_IDLE {
+                idle.push(runner);
+            }
+            result.map(drop)
         })
     })
 }

@@ -1,15 +1,17 @@
 //! Runs lowered JavaScript as Grain bytecode.
 //!
-//! Each JavaScript function is one Rhai `fn`, compiled on its first call. Its variables are the `fn`'s parameters, and
-//! a captured one is a shared Rhai value. Bytecode does the control flow, the variables and plain arithmetic, and calls
-//! the operations of [`ops`] for whatever needs JavaScript's meaning.
+//! Each JavaScript function is one Rhai `fn`, compiled on its first call. Bytecode does the control flow and keeps the
+//! variables, of which a captured one is a shared Rhai value. Whatever needs JavaScript's meaning is one of the [`ops`],
+//! which [`link`] binds to an instruction of its own.
 
 mod bridge;
 mod class;
 mod closure;
-mod constants;
-mod keywords;
+mod frame;
+mod instruction;
+mod link;
 mod listing;
+mod literals;
 mod loaded;
 mod machine;
 mod ops;
@@ -18,9 +20,7 @@ mod program;
 #[cfg(feature = "javascript")]
 pub use self::{
     closure::{RESUME_RETURN, RESUME_THROW, RESUME_VARIABLES},
-    listing::string_literal,
     machine::{MAX_NESTING, is_reserved},
-    ops::INLINE_LIST,
-    program::{Body, Form, FunctionCode, Header, Input, Mark, MarkedSite},
+    program::{Body, Form, FunctionCode, Header, Input, MAX_STEP, Mark, MarkedSite},
 };
 pub use program::Program;

@@ -4,6 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::closure::Closure;
+use super::instruction::Linked;
+use super::link::Surroundings;
 use super::loaded::Instance;
 use super::machine;
 use crate::js::{self, Cx, Object, Promise, Value};
@@ -25,7 +28,6 @@ pub enum Form {
     AsyncGenerator,
 }
 
-#[cfg(feature = "javascript")]
 impl Form {
     pub fn waits(self) -> bool {
         matches!(self, Self::Async | Self::Generator | Self::AsyncGenerator)
@@ -57,35 +59,51 @@ pub struct Header {
     pub captures: Vec<String>,
     pub parameters: u16,
     pub inputs: Vec<Input>,
-    pub locals: u16,
 }
 
 /// A place in a function's Rhai text, and a step of the operation there.
 ///
-/// A fused operation, such as the path `a.b.c`, has a step for each place in the JavaScript at which it can fail.
+/// An operation such as the path `a.b.c` has a step for each place in the JavaScript at which it can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Mark(pub u32);
+pub struct Mark {
+    pub line: u16,
+    pub column: u16,
+    pub step: u16,
+}
 
-impl Mark {
-    pub const MAX_COLUMN: u32 = 0xFF;
-    pub const MAX_STEP: u32 = 0x7F;
-    /// Set while an error may quote the operation's subject.
-    pub(super) const QUOTING: u32 = 0x80;
+pub const MAX_STEP: usize = 0x1FF;
 
-    pub fn new(line: u32, column: u32) -> Self {
-        Self(line.min(0xFFFF) << 16 | column.min(Self::MAX_COLUMN) << 8)
+/// Where a frame is: the number of an operation from 1, a flag and a step. It is 0 before the first operation.
+#[derive(Clone, Copy)]
+pub(super) struct FrameMark(pub u32);
+
+impl FrameMark {
+    const QUOTING: u32 = MAX_STEP as u32 + 1;
+    const OPERATION_SHIFT: u32 = Self::QUOTING.ilog2() + 1;
+
+    pub fn of(operation: u32) -> Self {
+        Self(operation.wrapping_add(1) << Self::OPERATION_SHIFT)
     }
 
-    pub fn step(self, step: usize) -> Self {
-        Self(self.0 | (step as u32).min(Self::MAX_STEP))
+    pub fn at_step(self, step: usize) -> Self {
+        Self(self.0 | step.min(MAX_STEP) as u32)
     }
 
-    pub(super) fn line(self) -> u32 {
-        self.0 >> 16
+    /// Lets an error quote the step's subject.
+    pub fn quoting(self) -> Self {
+        Self(self.0 | Self::QUOTING)
     }
 
-    pub(super) fn column(self) -> u32 {
-        self.0 >> 8 & Self::MAX_COLUMN
+    pub fn operation(self) -> Option<usize> {
+        ((self.0 >> Self::OPERATION_SHIFT) as usize).checked_sub(1)
+    }
+
+    pub fn step(self) -> u16 {
+        self.0 as u16 & MAX_STEP as u16
+    }
+
+    pub fn is_quoting(self) -> bool {
+        self.0 & Self::QUOTING != 0
     }
 }
 
@@ -100,14 +118,13 @@ pub struct MarkedSite {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Body {
+    /// Each string literal in it is the number of one of the program's texts, since Rhai reads long ones slowly.
     Rhai(String),
-    Bytecode(Vec<u8>),
+    Linked(Vec<u8>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionCode {
-    /// The name of the `fn`. It ends in `_` and the function's number.
-    pub symbol: String,
     pub header: Header,
     pub body: Body,
     /// How deep Rhai's parser will recurse, at most.
@@ -123,7 +140,15 @@ pub(super) struct Image {
     pub meta: Meta,
     /// The script's body is the first.
     pub functions: Vec<FunctionCode>,
+    pub texts: Vec<String>,
     pub branches: Vec<Span>,
+}
+
+impl Image {
+    pub fn compile(&self, function: &FunctionCode) -> Result<Linked, String> {
+        let text_number = &mut |literal: &str| literal.parse().ok();
+        machine::compile(function, Surroundings { functions: &self.functions, text_number })
+    }
 }
 
 #[derive(Clone)]
@@ -134,11 +159,17 @@ pub struct Program {
 }
 
 /// What [`Program::to_bytes`] writes.
-type Stored = (String, String, Meta, Vec<FunctionCode>);
+type Stored = (String, String, Meta, Vec<FunctionCode>, Vec<String>);
 
 impl Program {
-    pub fn new(source: Source, meta: Meta, functions: Vec<FunctionCode>, branches: Vec<Span>) -> Self {
-        Self { image: Arc::new(Image { source, meta, functions, branches }), in_use: Arc::default() }
+    pub fn new(
+        source: Source,
+        meta: Meta,
+        functions: Vec<FunctionCode>,
+        texts: Vec<String>,
+        branches: Vec<Span>,
+    ) -> Self {
+        Self { image: Arc::new(Image { source, meta, functions, texts, branches }), in_use: Arc::default() }
     }
 
     pub fn source(&self) -> &Source {
@@ -157,25 +188,25 @@ impl Program {
     /// Runs the script's body up to its first `await`.
     pub fn start(&self, cx: &Cx, globals: Object) -> js::Result<Promise> {
         let this = Value::from(&globals);
-        let body = Instance::new(self, globals).closure(cx, 0, |_| None)?;
+        let body = Closure::make(cx, Instance::new(self, globals), 0, Default::default())?;
         Promise::of(cx, body.call(cx, &this, &[])?)
     }
 
     /// The program with every function as Grain bytecode. The error says what would not compile.
     pub fn to_bytes(&self) -> Result<Vec<u8>, String> {
-        let Image { source, meta, functions, .. } = &*self.image;
+        let Image { source, meta, functions, texts, .. } = &*self.image;
         let compile = |function: &FunctionCode| {
-            let bytecode = machine::compile(function)?.write().map_err(|error| error.to_string())?;
-            Ok(FunctionCode { body: Body::Bytecode(bytecode), ..function.clone() })
+            Ok(FunctionCode { body: Body::Linked(self.image.compile(function)?.to_bytes()?), ..function.clone() })
         };
         let functions = functions.iter().map(compile).collect::<Result<_, String>>()?;
-        let stored: Stored = (source.name().into(), source.text().into(), meta.clone(), functions);
+        let stored: Stored = (source.name().into(), source.text().into(), meta.clone(), functions, texts.clone());
         postcard::to_stdvec(&stored).map_err(|error| error.to_string())
     }
 
     /// Reads what this same version's [`Self::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
-        let (name, text, meta, functions): Stored = postcard::from_bytes(bytes).map_err(|error| error.to_string())?;
-        Ok(Self::new(Source::new(name, text), meta, functions, Vec::new()))
+        let (name, text, meta, functions, texts): Stored =
+            postcard::from_bytes(bytes).map_err(|error| error.to_string())?;
+        Ok(Self::new(Source::new(name, text), meta, functions, texts, Vec::new()))
     }
 }

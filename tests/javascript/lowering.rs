@@ -29,15 +29,23 @@ fn a_broken_listing_is_refused() {
 }
 
 #[test]
-fn an_edited_listing_cannot_take_the_host_down() {
+fn a_listing_with_code_of_its_own_is_refused() {
     let edits = [
-        "next(1.0)",
-        "closure missing_9",
-        "let s = \"ab\"; loop { s += s; }",
-        "body_0(at, how, sent)",
-        "add_all(get_global(\"Math\"), object())",
+        ("closure(missing_9)", "no such function"),
+        ("let s = \"ab\"; loop { s += s; }", "writes nothing like this"),
+        ("body_0(at, how, sent)", "no operation `body_0`"),
+        ("return nobody", "no `nobody`"),
     ];
-    for edit in edits {
+    for (edit, cause) in edits {
+        assert!(edited("return 1.0", edit).unwrap_err().contains(cause), "{edit}");
+    }
+}
+
+#[test]
+fn an_edited_listing_cannot_take_the_host_down() {
+    for edit in
+        ["next(1.0)", "invoke_method()", "advance(1.0, iterate(array(2.0)))", "add_all(get_global(\"Math\"), object())"]
+    {
         let report = run_with(&edited("return 1.0", edit).unwrap(), RunOptions::default());
         assert_eq!(report.error.unwrap().name, "LoweringError", "{edit}");
     }

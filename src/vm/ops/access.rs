@@ -1,51 +1,43 @@
 //! Properties, globals and the checks on variables.
 
-use rhai::Dynamic;
+use super::{Call, Entry, done, fusible, instruction};
+use crate::js::{Args, ErrorKind, Key, Object, Property, Result, Throw, Value};
+use crate::vm::literals::Segment;
 
-use super::{Call, Op, done};
-use crate::js::{ErrorKind, Key, Object, Property, Result, Throw, Value};
-use crate::vm::bridge::wrap;
-use crate::vm::constants::Segment;
+pub const INFIX: &[Entry] =
+    &[fusible("->", |call| call.follow(call.value(0), call.path(1))), fusible("@", |call| call.item())];
 
-pub const INFIX: &[Op] = &[
-    Op::new("->", 2, |call| {
-        let path = call.path(1)?;
-        done(call.follow(call.value(0), &path)?)
-    }),
-    Op::new("@", 2, |call| done(call.item()?)),
-];
+/// An operation reads a variable when it runs. This reads one that a later operand may change.
+pub const NOW: Entry = fusible("now", |call| Ok(call.value(0).clone()));
 
-pub const OPS: &[Op] = &[
-    Op::new("set", 3, set),
-    Op::new("remove", 2, |call| {
+pub const OPS: &[Entry] = &[
+    NOW,
+    instruction("set", set),
+    instruction("remove", |call| {
         call.value(0).to_object(call.cx)?.delete(call.cx, call.key(1)?)?;
         done(true)
     }),
-    Op::new("to_key", 1, |call| done(call.key(0)?)),
-    Op::new("get_global", 1, |call| {
-        let path = call.path(0)?;
-        done(call.follow_global(&path)?)
+    fusible("to_key", |call| done(call.key(0)?)),
+    fusible("get_global", |call| call.follow_global(call.path(0))),
+    fusible("find_global", |call| done(call.frame.closure.instance.globals.get(call.cx, call.key(0)?)?)),
+    instruction("set_global", set_global),
+    fusible("uninitialized", |call| Err(uninitialized(call, call.word(0)))),
+    fusible("assign_to_constant", |call| Err(call.cx.type_error("Assignment to constant variable."))),
+    // A function with very many variables keeps the later ones in an array, where a hole is not initialised. That is an
+    // error if the third operand names the variable.
+    fusible("slot", |call| match call.value(0).to_object(call.cx)?.get_if_present(call.cx, call.key(1)?)? {
+        None if call.values.len() > 2 => Err(uninitialized(call, call.word(2))),
+        value => Ok(value.unwrap_or_default()),
     }),
-    Op::new("find_global", 1, |call| done(call.instance.globals.get(call.cx, call.key(0)?)?)),
-    Op::new("set_global", 2, set_global),
-    Op::new("uninitialized", 1, |call| {
-        let message = format!("Cannot access '{}' before initialization", call.key(0)?);
-        Err(call.cx.error(ErrorKind::Reference, message))
-    }),
-    Op::new("assign_to_constant", 0, |call| Err(call.cx.type_error("Assignment to constant variable."))),
-    // A function with very many variables keeps the later ones in an array, where a hole is not initialised.
-    Op::new("slot", 2, |call| {
-        Ok(call.value(0).to_object(call.cx)?.get_if_present(call.cx, call.key(1)?)?.map_or(Dynamic::UNIT, wrap))
-    }),
-    Op::new("unpack", 2, |call| {
+    fusible("unpack", |call| {
         let key = call.key(1)?;
-        done(destructurable(call, Some(&key))?.property(call.cx, &key)?)
+        destructurable(call, Some(&key))?.property(call.cx, &key)
     }),
-    Op::new("unpackable", 1, |call| done(destructurable(call, None)?)),
-    Op::listing("remaining_fields", 1, |call| {
-        let taken = call.values(1).iter().map(|key| key.to_key(call.cx)).collect::<Result<Vec<_>>>()?;
+    fusible("unpackable", |call| destructurable(call, None).cloned()),
+    fusible("remaining_fields", |call| {
+        let taken = call.values.rest(1).iter().map(|key| key.to_key(call.cx)).collect::<Result<Vec<_>>>()?;
         let rest = Object::new(call.cx);
-        call.copy_fields(&call.value(0), &rest, &taken)?;
+        call.copy_fields(call.value(0), &rest, &taken)?;
         done(rest)
     }),
 ];
@@ -54,7 +46,7 @@ impl Call<'_, '_> {
     /// `object[key]` of the first two operands.
     pub(super) fn item(&self) -> Result<Value> {
         let object = self.value(0);
-        object.property(self.cx, &self.key_for(&object)?)
+        object.property(self.cx, &self.key_for(object)?)
     }
 
     /// The second operand as a key. If reading `object` is about to fail, no script code converts it first.
@@ -68,9 +60,9 @@ impl Call<'_, '_> {
     pub(super) fn follow_global(&mut self, path: &[Segment]) -> Result<Value> {
         let Some((name, path)) = path.split_first() else { return Ok(Value::Undefined) };
         self.next_step();
-        let root = self.instance.globals.get_if_present(self.cx, &name.key)?;
+        let root = self.frame.closure.instance.globals.get_if_present(self.cx, &name.key)?;
         let root = root.ok_or_else(|| self.not_defined(&name.key))?;
-        self.follow(root, path)
+        if path.is_empty() { Ok(root) } else { self.follow(&root, path) }
     }
 
     fn not_defined(&self, name: &Key) -> Throw {
@@ -93,22 +85,26 @@ impl Call<'_, '_> {
     }
 }
 
-fn set(call: &mut Call) -> Result<Dynamic> {
+fn set(call: &mut Call) -> Result<Value> {
     let object = call.value(0);
-    object.set_property(call.cx, call.key_for(&object)?, call.value(2))?;
-    Ok(call.operands[2].take())
+    object.set_property(call.cx, call.key_for(object)?, call.value(2).clone())?;
+    Ok(call.value(2).clone())
 }
 
-fn set_global(call: &mut Call) -> Result<Dynamic> {
-    let (name, globals) = (call.key(0)?, &call.instance.globals);
+fn set_global(call: &mut Call) -> Result<Value> {
+    let (name, globals) = (call.key(0)?, &call.frame.closure.instance.globals);
     if !globals.has(call.cx, &name)? {
         return Err(call.not_defined(&name));
     }
-    globals.set(call.cx, name, call.value(1))?;
-    Ok(call.operands[1].take())
+    globals.set(call.cx, name, call.value(1).clone())?;
+    Ok(call.value(1).clone())
 }
 
-fn destructurable(call: &Call, first_key: Option<&Key>) -> Result<Value> {
+fn uninitialized(call: &Call, name: &str) -> Throw {
+    call.cx.error(ErrorKind::Reference, format!("Cannot access '{name}' before initialization"))
+}
+
+fn destructurable<'a>(call: &Call<'a, '_>, first_key: Option<&Key>) -> Result<&'a Value> {
     let value = call.value(0);
     if !value.is_nullish() {
         return Ok(value);

@@ -1,69 +1,97 @@
 //! Calls and `new`.
 
-use rhai::Dynamic;
+use std::borrow::Cow;
 
-use super::{Call, Op, Spread, done};
-use crate::js::{Result, Value};
-use crate::vm::constants::Segment;
+use super::{Call, Entry, done, fusible, instruction};
+use crate::js::{Args, Result, Value};
+use crate::vm::bridge::malformed;
+use crate::vm::closure::Closure;
+use crate::vm::instruction::Operand;
+use crate::vm::literals::Segment;
 
 /// A method that was looked up before its arguments were evaluated.
-#[derive(Clone)]
 struct Method {
     this: Value,
     function: Value,
 }
 
-pub const OPS: &[Op] = &[
-    Op::listing("invoke", 1, |call| {
-        let method = call.operands[0].read_lock::<Method>().map(|method| method.clone());
-        call.finish(method.unwrap_or_else(|| Method { this: Value::Undefined, function: call.value(0) }), 1)
+pub const OPS: &[Entry] = &[
+    instruction("invoke", |call| call.finish(call.value(0), &Value::Undefined, call.values.rest(1))),
+    // The operands are `this`, the function and the arguments.
+    instruction("invoke_on", |call| call.finish(call.value(1), call.value(0), call.values.rest(2))),
+    instruction("invoke_method", |call| {
+        let method = call.hidden::<Method>(0)?;
+        call.finish(&method.function, &method.this, call.values.rest(1))
     }),
-    Op::listing("send", 2, |call| {
-        let method = call.method(call.value(0), &call.path(1)?)?;
-        call.finish(method, 2)
+    instruction("invoke_spread", |call| {
+        let method = call.hidden::<Method>(0)?;
+        call.finish(&method.function, &method.this, &call.spread(1)?)
     }),
-    Op::listing("call_global", 1, |call| {
-        let method = match &*call.path(0)? {
-            path @ [_] => Method { this: Value::Undefined, function: call.follow_global(path)? },
-            path => {
-                let (root, path) = path.split_at(path.len().min(1));
-                let root = call.follow_global(root)?;
-                call.method(root, path)?
-            }
-        };
-        call.finish(method, 1)
+    instruction("send", |call| {
+        let (this, function) = call.method(call.value(0), call.path(1))?;
+        call.finish(&function, &this, call.values.rest(2))
     }),
-    Op::new("method", 2, |call| Ok(Dynamic::from(call.method(call.value(0), &call.path(1)?)?))),
-    Op::new("method_at", 2, |call| Ok(Dynamic::from(Method { function: call.item()?, this: call.value(0) }))),
-    Op::new("with_this", 2, |call| Ok(Dynamic::from(Method { function: call.value(0), this: call.value(1) }))),
-    Op::new("spread", 1, |call| {
-        let array = call.value(0).to_object(call.cx)?;
-        let items = array.read_elements(|items| items.iter().map(|item| item.clone().unwrap_or_default()).collect());
-        Ok(Dynamic::from(Spread(items.unwrap_or_default())))
-    }),
-    Op::listing("construct", 1, |call| match call.value(0) {
-        Value::Object(class) if class.is_constructor() => done(class.construct(call.cx, &call.values(1), &class)?),
-        other => {
-            call.quote_subject();
-            Err(call.cx.not_a(&other, "a constructor"))
+    instruction("call_global", |call| {
+        let (root, path) = call.path(0).split_at(call.path(0).len().min(1));
+        let root = call.follow_global(root)?;
+        if path.is_empty() {
+            return call.finish(&root, &Value::Undefined, call.values.rest(1));
         }
+        let (this, function) = call.method(&root, path)?;
+        call.finish(&function, &this, call.values.rest(1))
+    }),
+    fusible("method", |call| {
+        let (this, function) = call.method(call.value(0), call.path(1))?;
+        call.hide(Method { this: this.into_owned(), function })
+    }),
+    fusible("method_at", |call| call.hide(Method { function: call.item()?, this: call.value(0).clone() })),
+    fusible("with_this", |call| call.hide(Method { function: call.value(0).clone(), this: call.value(1).clone() })),
+    instruction("construct", |call| call.construct(call.values.rest(1))),
+    instruction("construct_spread", |call| call.construct(&call.spread(1)?)),
+    fusible("closure", |call| {
+        let share = |operand: &Operand| match *operand {
+            Operand::Cell(place) => call.frame.cell(call.scope, place).cloned(),
+            _ => None,
+        };
+        let captures = call.operation.operands.iter().skip(1).map(share).collect::<Option<_>>();
+        let captures = captures.ok_or_else(|| malformed(call.cx, "it captures what is no variable"))?;
+        done(Closure::make(call.cx, call.frame.closure.instance.clone(), call.number(0)? as usize, captures)?)
     }),
 ];
 
 impl Call<'_, '_> {
+    /// `this` and the function.
     #[inline]
-    fn method(&mut self, root: Value, path: &[Segment]) -> Result<Method> {
+    fn method<'v>(&mut self, root: &'v Value, path: &[Segment]) -> Result<(Cow<'v, Value>, Value)> {
         let (owner, name) = path.split_at(path.len().saturating_sub(1));
-        let this = self.follow(root, owner)?;
-        Ok(Method { function: self.follow(this.clone(), name)?, this })
+        let this = if owner.is_empty() { Cow::Borrowed(root) } else { Cow::Owned(self.follow(root, owner)?) };
+        let function = self.follow(&this, name)?;
+        Ok((this, function))
     }
 
     #[inline]
-    fn finish(&self, method: Method, first_argument: usize) -> Result<Dynamic> {
-        let Some(function) = method.function.as_function() else {
+    fn finish(&self, function: &Value, this: &Value, arguments: &[Value]) -> Result<Value> {
+        let Some(function) = function.as_function() else {
             self.quote_subject();
-            return Err(self.cx.not_a(&method.function, "a function"));
+            return Err(self.cx.not_a(function, "a function"));
         };
-        done(function.call(self.cx, &method.this, &self.values(first_argument))?)
+        function.call(self.cx, this, arguments)
+    }
+
+    fn construct(&self, arguments: &[Value]) -> Result<Value> {
+        match self.value(0) {
+            Value::Object(class) if class.is_constructor() => class.construct(self.cx, arguments, class),
+            other => {
+                self.quote_subject();
+                Err(self.cx.not_a(other, "a constructor"))
+            }
+        }
+    }
+
+    /// The arguments in an array that lowered code has made.
+    pub(super) fn spread(&self, index: usize) -> Result<Vec<Value>> {
+        let array = self.value(index).to_object(self.cx)?;
+        let items = array.read_elements(|items| items.iter().map(|item| item.clone().unwrap_or_default()).collect());
+        Ok(items.unwrap_or_default())
     }
 }

@@ -1,6 +1,4 @@
 //! Throwing, waiting and iterating.
-//!
-//! An operation that may have nothing to give stores its result in its first operand, and tells whether it did.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -8,89 +6,99 @@ use std::rc::Rc;
 use rhai::Dynamic;
 use rustc_hash::FxHashSet;
 
-use super::{Call, Op, done};
+use super::{Call, Entry, assigning, done, instruction, nothing};
 use crate::js::{Charge, Cx, Iter, Key, Object, Result, Resume, Step, Throw, Value};
-use crate::vm::bridge::{Locals, malformed};
-use crate::vm::closure::{RESUME_RETURN, RESUME_THROW, Suspension};
+use crate::vm::closure::{RESUME_RETURN, RESUME_THROW};
+use crate::vm::frame::Suspension;
+use crate::vm::instruction::Variable;
 
 /// More than any script within the size limit has.
-const MAX_BRANCHES: rhai::INT = 1 << 20;
+const MAX_BRANCHES: usize = 1 << 20;
 
-pub const OPS: &[Op] = &[
-    Op::new("raise", 1, |call| Err(call.cx.throw(call.value(0)))),
-    Op::new("here", 0, |_| Ok(Dynamic::UNIT)),
-    Op::new("reached", 1, |call| {
-        call.cx.reach_branch((*call.inner::<rhai::INT>(0)?).clamp(0, MAX_BRANCHES) as usize);
+pub const OPS: &[Entry] = &[
+    instruction("raise", |call| Err(call.cx.throw(call.value(0).clone()))),
+    instruction("here", |_| Ok(Value::Undefined)),
+    instruction("reached", |call| {
+        call.cx.reach_branch((call.number(0)? as usize).min(MAX_BRANCHES));
         done(true)
     }),
-    Op::new("wait", 2, |call| suspend(call, Step::Await)),
-    Op::new("wait_in_body", 2, |call| {
+    instruction("wait", |call| suspend(call, Step::Await)),
+    instruction("wait_in_body", |call| {
         call.cx.note_waiting();
         suspend(call, Step::Await)
     }),
-    Op::new("give", 2, |call| suspend(call, Step::Yield)),
-    Op::new("relay", 2, |call| suspend(call, Step::Relay)),
-    Op::new("iterate", 1, |call| begin(call, Iter::new)),
-    Op::new("iterate_async", 1, |call| begin(call, Iter::new_async)),
-    Op::new("delegate", 1, |call| begin(call, Iter::delegated)),
-    Op::new("advance", 2, |call| {
+    instruction("give", |call| suspend(call, Step::Yield)),
+    instruction("relay", |call| suspend(call, Step::Relay)),
+    instruction("iterate", |call| begin(call, Iter::new)),
+    instruction("iterate_async", |call| begin(call, Iter::new_async)),
+    instruction("delegate", |call| begin(call, Iter::delegated)),
+    assigning("advance", |call| {
         let item = call.iteration(1)?.next(call.cx)?;
         call.deliver(item)
     }),
-    Op::new("next", 1, |call| done(call.iteration(0)?.next(call.cx)?.unwrap_or_default())),
-    Op::new("skip", 1, |call| call.iteration(0)?.skip(call.cx).map(Dynamic::from)),
-    Op::new("remaining_items", 1, |call| {
+    instruction("next", |call| done(call.iteration(0)?.next(call.cx)?.unwrap_or_default())),
+    instruction("skip", |call| call.iteration(0)?.skip(call.cx).map(nothing)),
+    instruction("remaining_items", |call| {
         let rest = Object::empty_array(call.cx);
         call.iteration(0)?.drain_into(call.cx, &rest)?;
         done(rest)
     }),
-    Op::new("close", 1, |call| call.iteration(0)?.close(call.cx).map(Dynamic::from)),
-    Op::new("abandon", 2, |call| Err(call.iteration(0)?.abandon(call.cx, Throw::Value(call.value(1))))),
-    Op::new("request", 1, |call| done(call.iteration(0)?.request(call.cx)?)),
-    Op::new("accept", 3, |call| {
-        let item = call.iteration(1)?.accept(call.cx, &call.value(2))?;
+    instruction("close", |call| call.iteration(0)?.close(call.cx).map(nothing)),
+    instruction("abandon", |call| Err(call.iteration(0)?.abandon(call.cx, Throw::Value(call.value(1).clone())))),
+    instruction("request", |call| done(call.iteration(0)?.request(call.cx)?)),
+    assigning("accept", |call| {
+        let item = call.iteration(1)?.accept(call.cx, call.value(2))?;
         call.deliver(item)
     }),
-    Op::new("begin_close", 2, |call| {
+    assigning("begin_close", |call| {
         let result = call.iteration(1)?.begin_close(call.cx)?;
         call.deliver(result)
     }),
-    Op::new("end_close", 1, |call| Iter::expect_result(call.cx, &call.value(0)).map(|_| Dynamic::UNIT)),
-    Op::new("forward", 4, |call| {
-        let how = match *call.inner(2)? {
+    instruction("end_close", |call| Iter::expect_result(call.cx, call.value(0)).map(|_| Value::Undefined)),
+    assigning("forward", |call| {
+        let how = match call.number(2)? as rhai::INT {
             RESUME_THROW => Resume::Throw,
             RESUME_RETURN => Resume::Return,
             _ => Resume::Next,
         };
-        let result = call.iteration(1)?.forward(call.cx, how(call.value(3)))?;
+        let result = call.iteration(1)?.forward(call.cx, how(call.value(3).clone()))?;
         call.deliver(result)
     }),
-    Op::new("is_last", 1, |call| done(Iter::is_last(call.cx, &call.value(0))?)),
-    Op::new("cannot_forward_throw", 0, |call| {
+    instruction("is_last", |call| done(Iter::is_last(call.cx, call.value(0))?)),
+    instruction("cannot_forward_throw", |call| {
         Err(call.cx.type_error("The iterator does not provide a 'throw' method"))
     }),
-    Op::new("enumerate", 1, |call| Ok(Dynamic::from(Rc::new(Enumeration::new(call.cx, &call.value(0))?)))),
-    Op::new("next_key", 2, |call| {
-        let key = call.inner::<Rc<Enumeration>>(1)?.next(call.cx)?;
+    instruction("enumerate", |call| call.hide(Enumeration::new(call.cx, call.value(0))?)),
+    assigning("next_key", |call| {
+        let key = call.hidden::<Enumeration>(1)?.next(call.cx)?;
         call.deliver(key)
     }),
 ];
 
 impl Call<'_, '_> {
     fn iteration(&self, index: usize) -> Result<Rc<Iter>> {
-        Ok(self.inner::<Rc<Iter>>(index)?.clone())
+        self.hidden(index)
     }
 }
 
-fn suspend(call: &mut Call, step: fn(Value) -> Step) -> Result<Dynamic> {
-    let locals =
-        call.operands[1].take().try_cast::<Locals>().ok_or_else(|| malformed(call.cx, "it waits without `locals`"))?;
-    Ok(Dynamic::from(Suspension { step, value: call.value(0), locals }))
+/// Takes the function's variables, which are passed to it again when it resumes. It must return at once.
+fn suspend(call: &mut Call, step: fn(Value) -> Step) -> Result<Value> {
+    // Rhai looks for a name from the end.
+    let take = |declared: &Variable| {
+        let value = call.scope.get_mut(&declared.name).map(Dynamic::take)?;
+        call.scope.pop();
+        Some(value)
+    };
+    let mut variables: Vec<_> =
+        call.frame.linked.variables.iter().rev().map(take).map(Option::unwrap_or_default).collect();
+    variables.reverse();
+    call.frame.suspension.set(Some(Suspension { step, variables }));
+    Ok(call.value(0).clone())
 }
 
-fn begin(call: &Call, start: fn(&Cx, &Value) -> Result<Iter>) -> Result<Dynamic> {
+fn begin(call: &Call, start: fn(&Cx, &Value) -> Result<Iter>) -> Result<Value> {
     call.quote_subject();
-    Ok(Dynamic::from(Rc::new(start(call.cx, &call.value(0))?)))
+    call.hide(start(call.cx, call.value(0))?)
 }
 
 /// A `for…in` loop: the keys that it started with, less those that are deleted on the way.

@@ -1,7 +1,7 @@
 //! The operations that lowered code calls.
 //!
-//! A trip through Rhai's dispatch costs more than most operations do, so they are few and fat: a whole property path,
-//! template, literal or method call is one.
+//! An instruction costs more than most operations do, so they are few and fat: a whole property path, template, literal
+//! or method call is one.
 
 mod access;
 mod calls;
@@ -10,110 +10,128 @@ mod control;
 mod literals;
 mod operators;
 
-use std::any::{Any, TypeId};
-use std::ops::RangeInclusive;
+use std::any::Any;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use rhai::{Dynamic, Engine, ImmutableString, NativeCallContext, Token};
-use smallvec::SmallVec;
+use rhai::Scope;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::bridge::{self, malformed, wrap};
-use super::constants::Segment;
-use super::loaded::Instance;
-use super::program::Mark;
-use crate::js::{Cx, Key, Result, Value};
+use super::bridge::{malformed, wrap};
+use super::frame::Frame;
+use super::instruction::{Operand, Operation, Place};
+use super::literals::{Literal, Path, Segment};
+use super::program::FrameMark;
+use crate::js::{Args, Cx, Key, Kind, Object, Result, Value};
 
-/// A list of up to this many values ends an operation's operands. A longer one is passed as an array, because Rhai's
-/// search for a function is exponential in its number of parameters.
-pub const INLINE_LIST: usize = 3;
+type Run = fn(&mut Call) -> Result<Value>;
 
-type Run = fn(&mut Call) -> Result<Dynamic>;
-
-struct Op {
+struct Entry {
     name: &'static str,
-    operands: RangeInclusive<usize>,
+    role: Role,
     run: Run,
 }
 
+#[derive(PartialEq)]
+enum Role {
+    /// It reads or makes a value, and may be part of the instruction that takes the value.
+    Fusible,
+    /// It calls, waits or iterates.
+    Instruction,
+    /// It may have nothing to give, so it stores its result in its first operand and tells whether it did.
+    Assigning,
+}
+
+const fn fusible(name: &'static str, run: Run) -> Entry {
+    Entry { name, role: Role::Fusible, run }
+}
+
+const fn instruction(name: &'static str, run: Run) -> Entry {
+    Entry { name, role: Role::Instruction, run }
+}
+
+const fn assigning(name: &'static str, run: Run) -> Entry {
+    Entry { name, role: Role::Assigning, run }
+}
+
+const INFIX: [&[Entry]; 2] = [operators::INFIX, access::INFIX];
+const OTHERS: [&[Entry]; 6] = [operators::OPS, access::OPS, calls::OPS, literals::OPS, control::OPS, classes::OPS];
+
+/// The operators that Rhai lacks.
+pub fn infix_names() -> impl Iterator<Item = &'static str> {
+    INFIX.into_iter().flatten().map(|entry| entry.name)
+}
+
+/// The operation that gives its operand.
+pub fn now() -> Op {
+    Op(&access::NOW)
+}
+
+#[derive(Clone, Copy)]
+pub struct Op(&'static Entry);
+
 impl Op {
-    const fn new(name: &'static str, operands: usize, run: Run) -> Self {
-        Self { name, operands: operands..=operands, run }
+    pub fn named(name: &str) -> Option<Self> {
+        static BY_NAME: LazyLock<FxHashMap<&str, Op>> =
+            LazyLock::new(|| INFIX.into_iter().chain(OTHERS).flatten().map(|entry| (entry.name, Op(entry))).collect());
+        BY_NAME.get(name).copied()
     }
 
-    /// One whose `operands` are followed by a list.
-    const fn listing(name: &'static str, operands: usize, run: Run) -> Self {
-        Self { name, operands: operands..=operands + INLINE_LIST, run }
+    pub fn is_fusible(self) -> bool {
+        self.0.role == Role::Fusible
     }
-}
 
-/// Rhai dispatches a symbol faster than a name, but Grain can store only its own symbols. So ours are read as four that
-/// Rhai knows for integers alone, which no JavaScript value is.
-static SYMBOLS: [(&str, &str); 4] = [("->", ".."), ("@", "..="), ("===", "<<"), ("!==", ">>")];
-
-fn stand_in(symbol: &str) -> Option<&'static str> {
-    SYMBOLS.iter().find(|(own, _)| *own == symbol).map(|(_, known)| *known)
-}
-
-const INFIX: [&[Op]; 2] = [operators::INFIX, access::INFIX];
-const OTHERS: [&[Op]; 6] = [operators::OPS, access::OPS, calls::OPS, literals::OPS, control::OPS, classes::OPS];
-
-#[cfg(feature = "javascript")]
-pub fn is_operator(name: &str) -> bool {
-    INFIX.into_iter().flatten().any(|op| op.name == name)
-}
-
-pub fn register(engine: &mut Engine) {
-    // Lowered code puts each operator in parentheses.
-    const PRECEDENCE: u8 = 100;
-    for op in INFIX.into_iter().flatten() {
-        engine.register_custom_operator(op.name, PRECEDENCE).expect("Rhai leaves these words and symbols free");
+    pub fn assigns(self) -> bool {
+        self.0.role == Role::Assigning
     }
-    #[expect(deprecated, reason = "Rhai marks its volatile interfaces so")]
-    engine.on_parse_token(|token, _, _| match &token {
-        Token::Custom(symbol) => stand_in(symbol).and_then(Token::lookup_symbol_from_syntax).unwrap_or(token),
-        _ => token,
-    });
-    let any_types = [TypeId::of::<Dynamic>(); 2 + INLINE_LIST];
-    for op in INFIX.into_iter().chain(OTHERS).flatten() {
-        for count in op.operands.clone() {
-            let (name, run) = (stand_in(op.name).unwrap_or(op.name), op.run);
-            engine
-                .register_raw_fn(name, &any_types[..count], move |context, operands| dispatch(run, &context, operands));
-        }
+
+    #[inline]
+    pub fn run(self, call: &mut Call) -> Result<Value> {
+        (self.0.run)(call)
     }
 }
 
-fn dispatch(run: Run, context: &NativeCallContext, operands: &mut [&mut Dynamic]) -> bridge::RhaiResult {
-    let (Some(cx), Some(instance)) = (Cx::current(), Instance::current()) else { return Ok(Dynamic::UNIT) };
-    let position = context.call_position();
-    let mark = Mark::new(position.line().unwrap_or(0) as u32, position.position().unwrap_or(0) as u32);
-    cx.set_mark(mark.0);
-    run(&mut Call { cx: &cx, instance: &instance, operands, mark, step: 0 }).map_err(bridge::to_rhai_error)
+impl Serialize for Op {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.0.name.serialize(serializer)
+    }
 }
 
-fn done(value: impl Into<Value>) -> Result<Dynamic> {
-    Ok(wrap(value))
+impl<'de> Deserialize<'de> for Op {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        Self::named(<&str>::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("unknown operation"))
+    }
 }
 
-/// Arguments that were spread.
-#[derive(Clone)]
-struct Spread(Rc<[Value]>);
+#[inline]
+fn done(value: impl Into<Value>) -> Result<Value> {
+    Ok(value.into())
+}
+
+fn nothing((): ()) -> Value {
+    Value::Undefined
+}
 
 /// One use of an operation.
-struct Call<'a, 'b> {
-    cx: &'a Cx,
-    instance: &'a Instance,
-    operands: &'a mut [&'b mut Dynamic],
-    mark: Mark,
-    step: usize,
+pub struct Call<'a, 'b> {
+    pub cx: &'a Cx,
+    pub frame: &'a Frame,
+    pub scope: &'a mut Scope<'b>,
+    pub operation: &'a Operation,
+    /// Those of its operands.
+    pub values: &'a [Value],
+    pub mark: FrameMark,
+    pub step: usize,
 }
 
-impl Call<'_, '_> {
+impl<'a> Call<'a, '_> {
     #[inline]
-    fn value(&self, index: usize) -> Value {
-        self.instance.unwrap(self.operands[index])
+    fn value(&self, index: usize) -> &'a Value {
+        self.values.at(index)
     }
 
+    #[inline]
     fn number(&self, index: usize) -> Result<f64> {
         self.value(index).to_number(self.cx)
     }
@@ -122,69 +140,69 @@ impl Call<'_, '_> {
         self.value(index).to_key(self.cx)
     }
 
-    /// An operand that is one of the VM's own types.
+    fn word(&self, index: usize) -> &'a str {
+        if let Value::String(word) = self.value(index) { word.as_str().unwrap_or_default() } else { "" }
+    }
+
+    /// The operation's one operand that is read only once.
     #[inline]
-    fn inner<T: Any + Clone>(&self, index: usize) -> Result<rhai::DynamicReadLock<'_, T>> {
-        self.operands[index].read_lock().ok_or_else(|| malformed(self.cx, "an operand has the wrong type"))
+    fn literal<T: Literal>(&self, index: usize) -> &'a T {
+        let reading = self.operation.reading.get_or_init(|| Box::new(T::read(self.word(index))));
+        reading.downcast_ref().expect("an operation has one kind of literal")
     }
 
     #[inline]
-    fn literal(&self, index: usize) -> Result<rhai::DynamicReadLock<'_, ImmutableString>> {
-        self.inner(index)
+    fn path(&self, index: usize) -> &'a [Segment] {
+        &self.literal::<Path>(index).0
     }
 
-    #[inline]
-    fn path(&self, index: usize) -> Result<Rc<[Segment]>> {
-        Ok(self.instance.constants().path(&*self.literal(index)?))
+    /// State of the VM's own, as a value that a variable can hold. No script gets to see it.
+    fn hide(&self, state: impl Any) -> Result<Value> {
+        done(Object::with_prototype(self.cx, None, Kind::Internal(Rc::new(state))))
     }
 
-    /// The list that starts at operand `start`, with `None` for a hole.
-    #[inline]
-    fn list<T, C: FromIterator<T>>(&self, start: usize, item: impl Fn(Option<Value>) -> T) -> C {
-        let item = |operand: &Dynamic| item((!operand.is_unit()).then(|| self.instance.unwrap(operand)));
-        match &self.operands[start..] {
-            [array] if let Ok(array) = array.as_array_ref() => array.iter().map(item).collect(),
-            inline => inline.iter().map(|operand| item(operand)).collect(),
-        }
-    }
-
-    #[inline]
-    fn values(&self, start: usize) -> SmallVec<[Value; 4]> {
-        match self.operands.get(start).and_then(|operand| operand.read_lock::<Spread>()) {
-            Some(spread) => spread.0.iter().cloned().collect(),
-            None => self.list(start, Option::unwrap_or_default),
-        }
+    fn hidden<T: Any>(&self, index: usize) -> Result<Rc<T>> {
+        let state = self.value(index).as_object().and_then(Object::internal);
+        state.ok_or_else(|| malformed(self.cx, "an operand has the wrong type"))
     }
 
     /// Moves to the operation's next place in the JavaScript. The first call moves to the first.
     #[inline]
     fn next_step(&mut self) {
-        self.cx.set_mark(self.mark.step(self.step).0);
+        self.cx.set_mark(self.mark.at_step(self.step).0);
         self.step += 1;
     }
 
     /// Lets errors quote the current step's subject.
     fn quote_subject(&self) {
-        self.cx.set_mark(self.mark.step(self.step.saturating_sub(1)).0 | Mark::QUOTING);
+        self.cx.set_mark(self.mark.at_step(self.step.saturating_sub(1)).quoting().0);
     }
 
     /// Reads a path, with one step for each name.
     #[inline]
-    fn follow(&mut self, mut value: Value, path: &[Segment]) -> Result<Value> {
-        let end = self.step + path.len();
+    fn follow(&mut self, root: &Value, path: &[Segment]) -> Result<Value> {
+        let (end, mut reached) = (self.step + path.len(), None);
         for segment in path {
+            let value = reached.as_ref().unwrap_or(root);
             if segment.optional && value.is_nullish() {
                 self.step = end;
                 return Ok(Value::Undefined);
             }
             self.next_step();
-            value = value.property(self.cx, &segment.key)?;
+            reached = Some(value.property(self.cx, &segment.key)?);
         }
-        Ok(value)
+        Ok(reached.unwrap_or_else(|| root.clone()))
     }
 
     /// Stores `item` in the variable that is the first operand, and tells whether there was one.
-    fn deliver(&mut self, item: Option<Value>) -> Result<Dynamic> {
-        Ok(item.map(|item| *self.operands[0] = wrap(item)).is_some().into())
+    fn deliver(&mut self, item: Option<Value>) -> Result<Value> {
+        let Some(item) = item else { return done(false) };
+        let declared = match self.operation.operands.first() {
+            Some(&Operand::Cell(Place::Local(slot))) => self.frame.linked.variables.get(usize::from(slot)),
+            _ => None,
+        };
+        let variable = declared.and_then(|declared| self.scope.get_mut(&declared.name));
+        *variable.ok_or_else(|| malformed(self.cx, "an operand is no variable"))? = wrap(item);
+        done(true)
     }
 }

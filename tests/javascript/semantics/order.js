@@ -91,3 +91,37 @@ try {
 await 0
 return order
 // => ["a","c","b"]
+
+// # every operand is read in its turn, wherever it stands
+let x = 1
+const bump = () => ++x
+const seen = []
+const spy = { get y() { seen.push(x); return x = 7 } }
+const all = (...values) => values
+return [all(0, x, bump(), x, spy.y, x), [x, spy.y, bump()], `${x}${bump()}${x}`, seen]
+// => [[0,1,2,2,7,7],[7,7,8],"899",[2,7]]
+
+// # a check of a variable comes before the calls that follow it
+const seen = []
+const use = () => [late, seen.push('called')]
+try { use() } catch (error) { seen.push(error.name) }
+let late = 1
+return [use(), seen]
+// => [[1,2],["ReferenceError","called"]]
+
+// # the right side of a logical operator runs only if it is needed
+const seen = []
+const see = value => (seen.push(value), value)
+const pick = (a, b) => [a || see(b), a && see(b), a ?? see(b), (a || see(0)) && (see(b) ?? see(9)), !(a && see(b))]
+return [pick(1, 2), pick(0, null), pick(null, 3), seen]
+// => [[1,2,1,2,false],[null,0,0,0,true],[3,null,3,0,true],[2,2,2,null,0,3,3,0]]
+
+// # a parameter keeps what a closure assigns to it
+function count(n, step) {
+  const add = () => { n += step }
+  add(); add()
+  return n
+}
+async function later(a, b) { await 0; b = [a, b]; await 0; return [a, b] }
+return [count(1, 2), await later('a', 'b')]
+// => [5,["a",["a","b"]]]

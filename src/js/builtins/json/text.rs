@@ -1,10 +1,10 @@
 //! Writes JSON text.
 
-use compact_str::{ToCompactString, format_compact};
+use compact_str::format_compact;
 
 use super::plain_prefix;
 use super::walk::{Container, Sink};
-use crate::js::{Cx, JsString, Key, Result, StringBuilder};
+use crate::js::{Cx, JsString, Key, Result, StringBuilder, number};
 
 /// Most pieces are a few bytes long, so they are counted against the limits in batches of this size.
 const BATCH: usize = 2048;
@@ -95,10 +95,7 @@ impl Sink for TextSink<'_> {
     }
 
     fn number(&mut self, value: f64) -> Result<()> {
-        match value as i32 {
-            whole if f64::from(whole) == value => self.write(&whole.to_compact_string()),
-            _ => self.write(ryu_js::Buffer::new().format_finite(value)),
-        }
+        number::spell(value, |digits| self.write(digits))
     }
 
     fn string(&mut self, value: &JsString) -> Result<()> {

@@ -3,6 +3,9 @@
 //! Scripts mostly join text and hand it to an agent, which UTF-8 does without conversion. The UTF-16 form is made when
 //! a non-ASCII string is first indexed, and is the only form of a string with a lone surrogate.
 
+mod builder;
+mod names;
+
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
@@ -12,8 +15,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use compact_str::CompactString;
+use rustc_hash::FxHasher;
 
-use super::{Blemish, Charge, Cx, Result, Value};
+pub use self::builder::StringBuilder;
+use self::builder::Text;
+pub use self::names::Name;
+use super::{Blemish, Charge, Cx, Result};
 
 /// V8's longest string.
 const MAX_LENGTH: usize = (1 << 29) - 24;
@@ -30,6 +37,10 @@ struct Inner {
     bytes: u32,
     blemish: Option<Blemish>,
     charge: Charge,
+    /// 0 until it is first hashed.
+    hash: Cell<u32>,
+    /// Whether this is the string of a [`Name`].
+    is_name: Cell<bool>,
     /// Unset while this is two halves. `None` if there is a lone surrogate.
     utf8: OnceCell<Option<CompactString>>,
     utf16: OnceCell<Box<[u16]>>,
@@ -37,12 +48,15 @@ struct Inner {
 }
 
 impl JsString {
+    #[inline]
     fn with(length: usize, bytes: usize, blemish: Option<Blemish>, fill: impl FnOnce(&Inner)) -> Self {
         let inner = Inner {
             length: length as u32,
             bytes: bytes as u32,
             blemish,
             charge: Charge::new(size_of::<Inner>()),
+            hash: Cell::new(0),
+            is_name: Cell::new(false),
             utf8: OnceCell::new(),
             utf16: OnceCell::new(),
             halves: Cell::new(None),
@@ -52,10 +66,17 @@ impl JsString {
     }
 
     fn from_utf8(text: CompactString, length: usize, blemish: Option<Blemish>) -> Self {
-        Self::with(length, text.len(), blemish, |inner| {
-            inner.charge.add(text.len());
-            inner.utf8.get_or_init(|| Some(text));
-        })
+        Self(Rc::new(Inner {
+            length: length as u32,
+            bytes: text.len() as u32,
+            blemish,
+            charge: Charge::new(size_of::<Inner>() + text.len()),
+            hash: Cell::new(0),
+            is_name: Cell::new(false),
+            utf8: Some(text).into(),
+            utf16: OnceCell::new(),
+            halves: Cell::new(None),
+        }))
     }
 
     pub fn from_units(units: &[u16]) -> Self {
@@ -250,8 +271,17 @@ impl Inner {
 
 impl Drop for Inner {
     /// A string that was built by a million joins must not be dropped by a million nested calls.
+    #[inline]
     fn drop(&mut self) {
-        let mut next = self.halves.take();
+        if let Some(halves) = self.halves.take() {
+            Self::drop_rope(halves);
+        }
+    }
+}
+
+impl Inner {
+    fn drop_rope(halves: (JsString, JsString)) {
+        let mut next = Some(halves);
         let mut pending = Vec::new();
         while let Some((left, right)) = next {
             let take_halves = |half: JsString| Rc::into_inner(half.0)?.halves.take();
@@ -292,8 +322,10 @@ impl PartialEq for JsString {
 impl Eq for JsString {}
 
 impl PartialEq<&str> for JsString {
+    #[inline]
     fn eq(&self, other: &&str) -> bool {
-        self.len() <= other.len() && self.as_str() == Some(other)
+        (self.is_ascii() && self.len() == other.len() || !self.is_ascii() && self.len() < other.len())
+            && self.as_str() == Some(other)
     }
 }
 
@@ -314,108 +346,30 @@ impl PartialOrd for JsString {
     }
 }
 
+fn hash_of(text: &(impl Hash + ?Sized)) -> u32 {
+    let mut hasher = FxHasher::default();
+    text.hash(&mut hasher);
+    (hasher.finish() as u32).max(1)
+}
+
+impl JsString {
+    #[inline]
+    fn short_hash(&self) -> u32 {
+        if self.0.hash.get() == 0 {
+            self.0.hash.set(self.as_str().map_or_else(|| hash_of(self.units()), hash_of));
+        }
+        self.0.hash.get()
+    }
+}
+
 impl Hash for JsString {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self.as_str() {
-            Some(text) => state.write(text.as_bytes()),
-            None => self.units().hash(state),
-        }
+        state.write_u32(self.short_hash());
     }
 }
 
 impl fmt::Display for JsString {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.to_lossy())
-    }
-}
-
-/// Text being joined: UTF-8 until the first lone surrogate, which a later one may complete.
-enum Text {
-    Utf8(String),
-    Utf16(Vec<u16>),
-}
-
-impl Text {
-    fn push_str(&mut self, part: &str) {
-        match self {
-            Self::Utf8(text) => text.push_str(part),
-            Self::Utf16(units) => units.extend(part.encode_utf16()),
-        }
-    }
-
-    fn push(&mut self, part: &JsString) {
-        match (part.as_str(), &mut *self) {
-            (Some(part), _) => self.push_str(part),
-            (None, Self::Utf16(units)) => units.extend(part.units()),
-            (None, Self::Utf8(text)) => *self = Self::Utf16(text.encode_utf16().chain(part.units().to_vec()).collect()),
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Utf8(text) => text.len(),
-            Self::Utf16(units) => units.len() * 2,
-        }
-    }
-}
-
-/// Joins text within the run's limits.
-pub struct StringBuilder<'a> {
-    cx: &'a Cx,
-    text: Text,
-    blemish: Option<Blemish>,
-    charge: Charge,
-}
-
-impl<'a> StringBuilder<'a> {
-    pub fn new(cx: &'a Cx) -> Self {
-        Self::with_capacity(cx, 0)
-    }
-
-    /// `bytes` is not checked against the limit, so it must not be the script's to choose.
-    pub fn with_capacity(cx: &'a Cx, bytes: usize) -> Self {
-        Self { cx, text: Text::Utf8(String::with_capacity(bytes)), blemish: None, charge: Charge::default() }
-    }
-
-    fn make_room(&mut self, bytes: usize) -> Result<()> {
-        self.charge.set(self.text.bytes() + bytes);
-        self.cx.work(1 + bytes / BYTES_PER_ITEM)
-    }
-
-    pub fn push_str(&mut self, part: &str) -> Result<()> {
-        self.make_room(part.len())?;
-        self.text.push_str(part);
-        Ok(())
-    }
-
-    pub fn push(&mut self, part: &JsString) -> Result<()> {
-        self.make_room(part.0.bytes as usize)?;
-        self.blemish = self.blemish.or(part.blemish());
-        self.text.push(part);
-        Ok(())
-    }
-
-    /// Converts `value` as a template literal does.
-    pub fn push_value(&mut self, value: &Value) -> Result<()> {
-        if let Value::String(text) = value {
-            return self.push(text);
-        }
-        let text = value.to_js_string(self.cx)?;
-        self.blemish = self.blemish.or_else(|| Blemish::of(self.cx, value, &text));
-        self.push(&text)
-    }
-
-    pub fn finish(self) -> Result<JsString> {
-        match self.text {
-            Text::Utf8(text) => {
-                let length = utf16_length(&text);
-                JsString::check_room(self.cx, length, 0)?;
-                Ok(JsString::from_utf8(text.into(), length, self.blemish))
-            }
-            Text::Utf16(units) => {
-                JsString::check_room(self.cx, units.len(), 0)?;
-                Ok(JsString::from_units(&units))
-            }
-        }
     }
 }
