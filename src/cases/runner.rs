@@ -55,9 +55,9 @@ pub struct Run {
 /// # Ok::<(), rhaiflow::cases::CaseError>(())
 /// ```
 pub fn run(request: &Request, children: Option<Arc<dyn Lookup>>) -> Result<Runs, CaseError> {
-    let project = Project::new()?;
+    let mut project = Project::default();
     let is_stored = request.resume.is_some() || request.needs.contains(&Need::Journal);
-    let host = Host { store: is_stored.then(|| project.store()), project, children };
+    let mut host = Host { store: is_stored.then(|| project.store()).transpose()?, project, children };
     let first = host.launch(&request.first, None)?;
     let resume = |launch: &Launch| host.launch(launch, launch.run_id.as_ref().or(Some(&first.report.run_id)));
     let resumed = request.resume.as_ref().map(resume).transpose()?;
@@ -71,7 +71,7 @@ struct Host {
 }
 
 impl Host {
-    fn launch(&self, launch: &Launch, resumes: Option<&RunId>) -> Result<Run, CaseError> {
+    fn launch(&mut self, launch: &Launch, resumes: Option<&RunId>) -> Result<Run, CaseError> {
         let workflow = match Workflow::compile(Source::new(&launch.script_name, &launch.script)) {
             Ok(workflow) => workflow,
             Err(refusal) => return Ok(Run::not_started(Report::refused(&refusal))),
@@ -95,7 +95,7 @@ impl Host {
         options.limits.steps = launch.options.max_steps.unwrap_or(options.limits.steps);
         options.children = Some(match &self.children {
             Some(children) if launch.files.is_empty() => children.clone(),
-            _ => self.project.lay_out(launch)?,
+            _ => self.project.children(launch)?,
         });
         options.resume = resumes.map(|_| Resume { rule: launch.rule.unwrap_or_default(), ..Resume::default() });
         if let Some(stored) = &mut stored {
