@@ -67,7 +67,7 @@ fn project() -> Project {
 #[test]
 fn a_run_is_launched_awaited_stopped_and_resumed() {
     let project = project();
-    let mut client = Client::connect(&mut project.command("mcp --replies replies.json"));
+    let mut client = Client::connect(&mut project.command("mcp --replies replies.json --real-time"));
     let slow =
         client.call("Workflow", json!({ "scriptPath": "w.js", "script": "ignored", "args": "{\"second\": \"slow\"}" }));
     client.wait_for_one(&slow);
@@ -90,11 +90,24 @@ fn a_run_is_launched_awaited_stopped_and_resumed() {
 #[test]
 fn a_closed_connection_leaves_its_runs_resumable() {
     let project = project();
-    let mut client = Client::connect(&mut project.command("mcp --replies replies.json"));
+    let mut client = Client::connect(&mut project.command("mcp --replies replies.json --real-time"));
     let task = client.call("Workflow", json!({ "scriptPath": "w.js", "args": { "second": "slow" } }));
     client.wait_for_one(&task);
     client.close();
     assert_eq!(project.rhaiflow("resume last --mock --json").json()["calls"][0]["cached"], true);
+}
+
+#[test]
+fn a_simulated_run_has_a_virtual_clock_and_can_be_stopped() {
+    let project = project().replies(json!([{ "text": "done", "delayMs": 86_400_000 }]));
+    let mut client = Client::connect(&mut project.command("mcp --replies replies.json --max-steps 1000g"));
+    let task = client.call("Workflow", json!({ "scriptPath": "w.js", "args": { "second": "b" } }));
+    let outcome = client.call("WorkflowWait", json!({ "taskId": task["taskId"] }));
+    assert_eq!((&outcome["result"], &outcome["usage"]["durationMs"]), (&json!(["done", "done"]), &json!(172_800_000)));
+
+    let endless = client.call("Workflow", json!({ "script": format!("{META}for (;;);") }));
+    assert_eq!(client.call("WorkflowStop", json!({ "taskId": endless["taskId"] }))["status"], "stopped");
+    client.close();
 }
 
 #[test]

@@ -61,7 +61,8 @@ impl Launcher {
 
         let (script_path, mut tasks) = (run.script_path(), self.tasks());
         let id = format!("task_{}", tasks.len() + 1);
-        let task = Task::spawn(id, workflow.meta().name.clone(), workflow.start(backend.clone(), options), run);
+        let is_live = self.flags.backend.real_time || !self.defaults.simulated;
+        let task = Task::spawn(id, workflow.clone(), backend.clone(), options, run, is_live);
         tasks.push(task.clone());
         Ok(Launched { task, workflow, script_path, backend })
     }
@@ -88,14 +89,14 @@ impl Launcher {
 
     /// The task of this id, or the latest of the run of this id.
     pub fn task(&self, id: &str) -> Result<Task, UsageError> {
-        let found = self.tasks().iter().rfind(|task| task.id == id || task.control.run_id().as_str() == id).cloned();
+        let found = self.tasks().iter().rfind(|task| task.id == id || task.run_id.as_str() == id).cloned();
         found.ok_or_else(|| UsageError::new(format!("this server has started no task or run {id:?}")))
     }
 
     /// Leaves every run in order, to be resumed.
     pub async fn stop_all(&self) {
         let tasks = self.tasks().clone();
-        tasks.iter().for_each(|task| task.control.stop());
+        tasks.iter().for_each(Task::stop);
         for task in tasks {
             task.ended().await;
         }

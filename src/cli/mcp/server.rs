@@ -108,7 +108,7 @@ fn launch(launcher: &Launcher, input: inputs::Launch) -> Result<Value, UsageErro
     warnings.extend(script::web_search_notice(&workflow, &*backend));
     Ok(json!({
         "taskId": task.id,
-        "runId": task.control.run_id(),
+        "runId": task.run_id,
         "scriptPath": script_path.to_string_lossy(),
         "simulated": backend.capabilities().simulated,
         "warnings": warnings,
@@ -143,12 +143,12 @@ async fn wait(
         () = tokio::time::sleep(patience) => {}
         () = context.ct.cancelled() => {}
     }
-    Ok(json!({ "runId": task.control.run_id(), "status": "running", "summary": task.state.borrow().describe() }))
+    Ok(json!({ "runId": task.run_id, "status": "running", "summary": task.state.borrow().describe() }))
 }
 
 async fn stop(launcher: &Launcher, input: JsonObject) -> Result<Value, UsageError> {
     let task = launcher.task(&read::<inputs::Stop>(input)?.task_id)?;
-    task.control.stop();
+    task.stop();
     task.ended().await.ok_or_else(|| UsageError::new("the run ended without a report"))
 }
 

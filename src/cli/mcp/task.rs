@@ -1,7 +1,11 @@
 //! A run that goes on between tool calls.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use rhaiflow::backend::Backend;
 use rhaiflow::journal::store::ActiveRun;
-use rhaiflow::runtime::{Control, EventKind, RunHandle};
+use rhaiflow::runtime::{Event, EventKind, Report, RunId, RunOptions, Workflow};
 use serde_json::Value;
 use tokio::sync::watch;
 
@@ -10,7 +14,8 @@ use super::outcome;
 #[derive(Clone)]
 pub struct Task {
     pub id: String,
-    pub control: Control,
+    pub run_id: RunId,
+    stop: Arc<dyn Fn() + Send + Sync>,
     pub state: watch::Receiver<State>,
 }
 
@@ -47,19 +52,60 @@ impl State {
     }
 }
 
+/// Passes what a run does to its store and to those who wait for it.
+struct Relay {
+    name: String,
+    run: ActiveRun,
+    state: watch::Sender<State>,
+}
+
+impl Relay {
+    fn pass(&mut self, event: Event) {
+        self.run.observe(&event);
+        self.state.send_if_modified(|state| state.follow(event.kind));
+    }
+
+    fn finish(self, report: &Report) {
+        let outcome = outcome::of(&self.name, report, self.run.finish(report));
+        self.state.send_modify(|state| state.outcome = Some(outcome));
+    }
+}
+
 impl Task {
-    pub fn spawn(id: String, name: String, mut handle: RunHandle, mut run: ActiveRun) -> Self {
-        let ((sender, state), control) = (watch::channel(State::default()), handle.control().clone());
-        tokio::spawn(async move {
-            while let Some(event) = handle.next_event().await {
-                run.observe(&event);
-                sender.send_if_modified(|state| state.follow(event.kind));
-            }
-            let report = handle.report().await;
-            let outcome = outcome::of(&name, &report, run.finish(&report));
-            sender.send_modify(|state| state.outcome = Some(outcome));
-        });
-        Self { id, control, state }
+    /// Unless it `is_live`, the run has a virtual clock.
+    pub fn spawn(
+        id: String,
+        workflow: Workflow,
+        backend: Arc<dyn Backend>,
+        mut options: RunOptions,
+        run: ActiveRun,
+        is_live: bool,
+    ) -> Self {
+        let ((sender, state), run_id) = (watch::channel(State::default()), run.stored().id().clone());
+        let mut relay = Relay { name: workflow.meta().name.clone(), run, state: sender };
+        let stop: Arc<dyn Fn() + Send + Sync> = if is_live {
+            let mut handle = workflow.start(backend, options);
+            let control = handle.control().clone();
+            tokio::spawn(async move {
+                while let Some(event) = handle.next_event().await {
+                    relay.pass(event);
+                }
+                relay.finish(&handle.report().await);
+            });
+            Arc::new(move || control.stop())
+        } else {
+            let interrupt = options.interrupt.get_or_insert_default().clone();
+            tokio::task::spawn_blocking(move || {
+                let report = workflow.simulate_with(&*backend, options, |event| relay.pass(event));
+                relay.finish(&report);
+            });
+            Arc::new(move || interrupt.store(true, Ordering::Relaxed))
+        };
+        Self { id, run_id, stop, state }
+    }
+
+    pub fn stop(&self) {
+        (self.stop)();
     }
 
     pub async fn ended(mut self) -> Option<Value> {
