@@ -8,7 +8,6 @@ use rhaiflow::explore::{Options, check_case};
 use rhaiflow::text;
 use serde::Serialize;
 use serde_json::Value;
-use similar::TextDiff;
 
 use super::targets::shown;
 use crate::cli::check::files;
@@ -101,6 +100,8 @@ fn explain(Difference { field, expected, actual }: &Difference) -> String {
 }
 
 fn diff(expected: &str, actual: &str) -> String {
-    let changes = TextDiff::from_lines(expected, actual).unified_diff().missing_newline_hint(false).to_string();
-    changes.lines().map(|line| format!("  {line}\n")).collect()
+    let patch = diffy::create_patch(expected, actual);
+    let formatter = diffy::PatchFormatter::new().missing_newline_message(false).suppress_blank_empty(false);
+    // The first two lines would name the files.
+    formatter.fmt_patch(&patch).to_string().lines().skip(2).map(|line| format!("  {line}\n")).collect()
 }

@@ -1,5 +1,6 @@
 //! `String`.
 
+mod collation;
 mod piece;
 mod replace;
 mod search;
@@ -55,7 +56,7 @@ pub static PROTOTYPE: Builtin = Builtin {
             Ok(receiver(cx, this, "isWellFormed")?.as_str().is_some().into())
         }),
         Member::method("lastIndexOf", 1, search::last_index_of),
-        Member::method("localeCompare", 1, unicode::locale_compare),
+        Member::method("localeCompare", 1, collation::locale_compare),
         Member::method("match", 1, |cx, this, args| with_regexp(cx, this, args.at(0), ("match", ""), RegExp::match_in)),
         Member::method("matchAll", 1, |cx, this, args| {
             with_regexp(cx, this, args.at(0), ("matchAll", "g"), RegExp::match_all_in)

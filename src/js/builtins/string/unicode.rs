@@ -1,10 +1,7 @@
-//! Case, normal forms and collation.
+//! Case and normal forms.
 
 use std::borrow::Cow;
 
-use icu_collator::options::{AlternateHandling, CaseLevel, CollatorOptions, Strength};
-use icu_collator::preferences::{CollationCaseFirst, CollationNumericOrdering};
-use icu_collator::{CollatorBorrowed, CollatorPreferences};
 use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 
 use super::{Piece, receiver};
@@ -73,41 +70,4 @@ pub fn normalize(cx: &Cx, this: &Value, args: &[Value]) -> Result<Value> {
         _ => return Err(cx.range_error("The normalization form should be one of NFC, NFD, NFKC, NFKD.")),
     };
     if text.is_ascii() { Ok(text.into()) } else { convert(cx, &text, "normalize", normalize) }
-}
-
-pub fn locale_compare(cx: &Cx, this: &Value, args: &[Value]) -> Result<Value> {
-    let (left, right) = (receiver(cx, this, "localeCompare")?, args.at(0).to_js_string(cx)?);
-    let collator = collator(cx, &Options::new(cx, "String", "localeCompare", args.rest(1))?)?;
-    if left.len().min(right.len()) > MAX_PART_BYTES {
-        return Err(cx.unsupported("String.prototype.localeCompare of two strings of more than 1 MiB"));
-    }
-    // It keeps a collation element for each character that it has compared.
-    cx.work(2 * left.len().min(right.len()))?;
-    left.scan(cx).and_then(|()| right.scan(cx))?;
-    Ok((collator.compare(&left.to_lossy(), &right.to_lossy()) as i32).into())
-}
-
-fn collator(cx: &Cx, given: &Options) -> Result<CollatorBorrowed<'static>> {
-    let (mut preferences, mut options) = (CollatorPreferences::default(), CollatorOptions::default());
-    given.expect("usage", "sort")?;
-    given.refuse(&["collation"])?;
-    if given.flag("numeric")? == Some(true) {
-        preferences.numeric_ordering = Some(CollationNumericOrdering::True);
-    }
-    preferences.case_first = given.choice("caseFirst", &["upper", "lower", "false"])?.map(|first| match first {
-        "upper" => CollationCaseFirst::Upper,
-        "lower" => CollationCaseFirst::Lower,
-        _ => CollationCaseFirst::False,
-    });
-    (options.strength, options.case_level) =
-        match given.choice("sensitivity", &["base", "accent", "case", "variant"])? {
-            Some("base") => (Some(Strength::Primary), None),
-            Some("accent") => (Some(Strength::Secondary), None),
-            Some("case") => (Some(Strength::Primary), Some(CaseLevel::On)),
-            _ => (None, None),
-        };
-    if given.flag("ignorePunctuation")? == Some(true) {
-        options.alternate_handling = Some(AlternateHandling::Shifted);
-    }
-    CollatorBorrowed::try_new(preferences, options).map_err(|error| cx.unsupported(format!("this collation ({error})")))
 }
