@@ -169,6 +169,10 @@ impl Cx {
         Ok(())
     }
 
+    pub fn steps_taken(&self) -> u64 {
+        self.items_granted.get().saturating_add_signed(-self.fuel.get()) / ITEMS_PER_STEP
+    }
+
     /// Looks at the stop flag and the compute time now. Steps do so only now and then.
     pub fn check_clock(&self) -> Result<()> {
         if self.stop.load(Ordering::Relaxed) {

@@ -86,6 +86,10 @@ impl Script {
         });
     }
 
+    pub(crate) fn steps_taken(&self) -> u64 {
+        self.cx.steps_taken()
+    }
+
     pub(crate) fn take_branch_counts(&self) -> Vec<u32> {
         self.cx.take_branch_counts()
     }

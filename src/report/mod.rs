@@ -59,6 +59,8 @@ pub struct Report {
     /// How often each branch was taken, if the workflow was compiled to count them.
     #[serde(skip)]
     pub(crate) branch_counts: Vec<u32>,
+    #[serde(skip)]
+    pub(crate) steps: u64,
 }
 
 /// Tells a `null` that is there from a field that is not.
@@ -84,6 +86,7 @@ impl Report {
             duration_ms: 0,
             simulated: false,
             branch_counts: Vec::new(),
+            steps: 0,
         }
     }
 
