@@ -6,14 +6,13 @@
 
 mod compile;
 mod library;
+mod position;
 mod program;
 mod run;
+mod stack;
+mod weight;
 
 pub use self::compile::syntax::parse;
 pub use self::program::Program;
 #[cfg(feature = "javascript")]
-pub use self::{
-    compile::closure_name,
-    compile::syntax::{Parsed, span_at},
-    library::function_names,
-};
+pub use self::{compile::closure_name, compile::syntax::Parsed, library::function_names, position::span_at};

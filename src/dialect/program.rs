@@ -4,22 +4,24 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use rhai::{FnPtr, grain};
+use rhai::{Engine, grain};
 use rustc_hash::FxHashMap;
 
 use super::compile::{Compiled, compile};
-use super::run;
+use super::run::script::Script;
+use super::{library, run};
 use crate::diagnostic::Refusal;
 use crate::js::{self, Cx, Halt, Object, Promise};
 use crate::meta::Meta;
 use crate::source::{Source, Span};
 
 /// The weak pointer keeps the address from being used again, and tells when the program is gone.
-type Entry = (Weak<Image>, Rc<Loaded>);
+type Entry = (Weak<Image>, Rc<Script>);
 
 thread_local! {
     /// Grain's programs cannot cross threads, so each thread makes its own.
     static LOADED: RefCell<FxHashMap<*const Image, Entry>> = RefCell::default();
+    static ENGINE: Rc<Engine> = Rc::new(library::engine());
 }
 
 pub struct Program(Arc<Image>);
@@ -34,14 +36,6 @@ struct Image {
 
 /// What [`Program::to_bytes`] writes: the script's name and text, its `meta`, and its bytecode.
 type Stored<'a> = (&'a str, &'a str, Meta, &'a [u8]);
-
-/// What all runs of a program on one thread share.
-pub struct Loaded {
-    pub source: Source,
-    pub bytecode: grain::SharedProgram,
-    /// The numbers of parameters with which each name is defined.
-    arities: FxHashMap<String, Vec<usize>>,
-}
 
 impl Program {
     /// With `coverage`, runs count how often each of [`Self::branches`] is taken.
@@ -67,7 +61,7 @@ impl Program {
     /// Runs the script up to its first wait.
     pub fn start(&self, cx: &Cx, globals: Object) -> js::Result<Promise> {
         let script = self.load().map_err(|message| cx.halt(Halt::Other { name: "Error", message }))?;
-        run::start(cx, script, globals)
+        run::start(cx, ENGINE.with(Rc::clone), script, globals)
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, String> {
@@ -86,7 +80,7 @@ impl Program {
         Ok(program)
     }
 
-    fn load(&self) -> Result<Rc<Loaded>, String> {
+    fn load(&self) -> Result<Rc<Script>, String> {
         if let Some(loaded) = LOADED.with_borrow(|all| Some(all.get(&Arc::as_ptr(&self.0))?.1.clone())) {
             return Ok(loaded);
         }
@@ -96,28 +90,12 @@ impl Program {
         }))
     }
 
-    fn keep(&self, bytecode: grain::Program<'static>) -> Rc<Loaded> {
-        let mut arities = FxHashMap::<String, Vec<usize>>::default();
-        for function in bytecode.iter_functions() {
-            arities.entry(function.name.to_owned()).or_default().push(function.params.len());
-        }
-        let loaded = Rc::new(Loaded { source: self.source().clone(), bytecode: bytecode.into_shared(), arities });
+    fn keep(&self, bytecode: grain::Program<'static>) -> Rc<Script> {
+        let loaded = Rc::new(Script::new(self.source().clone(), bytecode));
         LOADED.with_borrow_mut(|all| {
             all.retain(|_, (image, _)| image.strong_count() > 0);
             all.insert(Arc::as_ptr(&self.0), (Arc::downgrade(&self.0), loaded.clone()));
         });
         loaded
-    }
-}
-
-impl Loaded {
-    pub fn defines(&self, function: &str) -> bool {
-        self.arities.contains_key(function)
-    }
-
-    /// How many arguments `function` can be called with. There is no answer for a native one.
-    pub fn arities<'a>(&'a self, function: &'a FnPtr) -> impl Iterator<Item = usize> + 'a {
-        let defined = self.arities.get(function.fn_name()).into_iter().flatten();
-        defined.filter_map(|parameters| parameters.checked_sub(function.curry().len()))
     }
 }

@@ -95,7 +95,11 @@ impl Machine {
     pub fn finish(self) -> Report {
         let mut scheduler = self.script.scheduler();
         scheduler.stop(STOPPED_BY_HOST.to_owned());
-        Report { steps: self.script.steps_taken(), branch_counts: self.script.take_branch_counts(), ..scheduler.take_report() }
+        Report {
+            steps: self.script.steps_taken(),
+            branch_counts: self.script.take_branch_counts(),
+            ..scheduler.take_report()
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use rhaiflow::RunOptions;
 use rhaiflow::runtime::{ChildRef, LookupError, Machine, Status, Step};
 use serde_json::json;
 
-use crate::{compile, result, result_of, run, simulate};
+use crate::{compile, failure, result, result_of, run, simulate};
 
 #[test]
 fn closures_share_a_variable_across_waits() {
@@ -49,6 +49,38 @@ fn a_lock_that_cannot_be_avoided_is_explained() {
         assert!(error.message.starts_with("'items' is locked") && error.message.contains("on a copy"), "{error}");
         assert_eq!(error.line, Some(3));
     }
+}
+
+#[test]
+fn a_lock_error_names_its_variable_however_that_is_used() {
+    for variable in ["items", "args"] {
+        for usage in [
+            "len(X)",
+            r#"contains(X, agent("a"))"#,
+            "1 in X",
+            "[1].filter(|n| X.len() > n)",
+            "[1].map(|n| X)",
+            "X[0]",
+            "`${X}`",
+            "if X == [] {}",
+        ] {
+            let usage = usage.replace('X', variable);
+            // The first waits before the lock is taken, and the last meets it at once.
+            let body = format!(
+                r#"let items = [1];
+                   let user = || {{ try {{ {usage}; }} catch (error) {{ return error.message; }} }};
+                   parallel([user, || {variable}.for_each(|| agent("the holder")), user])"#
+            );
+            let messages = result_of(simulate(&compile(&body), RunOptions::with_args([1]).unwrap()));
+            let names_it =
+                |at: usize| messages[at].as_str().is_some_and(|it| it.starts_with(&format!("'{variable}' is locked")));
+            let is_read_after_a_wait = usage.starts_with("contains(items");
+            assert!(names_it(2) && names_it(0) == is_read_after_a_wait, "{usage}: {messages}");
+        }
+    }
+    let own_lock = "let seen = []; let items = [1]; let is_low = |n| n < items.len() + seen.len();
+                    seen.push(1); items.retain(is_low)";
+    assert!(failure(own_lock).message.starts_with("'items' is locked"));
 }
 
 #[test]

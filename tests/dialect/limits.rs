@@ -58,6 +58,12 @@ fn memory_is_limited() {
         r#"let s = ""; s.pad(100_000, 'x'); s.replace("x", s);"#,
         r#"let s = ""; s.pad(100_000, 'x'); let a = []; a.pad(10_000, s); a.join("")"#,
         "let a = []; a.pad(20_000, 0); a.map(|x| a)",
+        "let a = []; a.pad(20_000, 0); a.zip(a, |x, y| a)",
+        "let a = []; a.pad(5000, 0); let m = #{}; for n in 0..99 { m[`${n}`] = n; } m.map(|key| a)",
+        "fn grow() { loop { this += this; } } let a = [1]; a.grow()",
+        r#"let s = ""; s.pad(100_000, 'x'); s.split("").len()"#,
+        r#"let s = ""; s.pad(100_000, 'x'); s.to_chars().len()"#,
+        r#"let s = ""; s.pad(100_000, 'x'); let all = []; loop { all.push(s.chars()); }"#,
         "fn hoard(a) { let own = a; own.push(1); hoard(own) } let a = []; a.pad(20_000, 0); hoard(a)",
     ] {
         let error = past(Limits { memory: 1 << 20, ..Limits::default() }, body);
@@ -66,13 +72,66 @@ fn memory_is_limited() {
 }
 
 #[test]
-fn what_is_shared_or_freed_is_not_counted_again() {
+fn the_memory_limit_holds_within_one_statement() {
+    let values = r#"let a = []; a.pad(6000, 0); let m = #{ a: a }; let get = || a; let s = ""; s.pad(100_000, 'x');"#;
+    let limits = Limits { memory: 1 << 20, ..Limits::default() };
+    let once = compile(&format!("{values} [a, m.a, s + s].len()"));
+    assert_eq!(result_of(simulate(&once, RunOptions { limits, ..RunOptions::default() })), 3);
+    let twenty = |part: &str, gap: &str| [part; 20].join(gap);
+    for statement in [
+        format!("[{}].len()", twenty("a", ", ")),
+        format!("[{}].len()", twenty("m.a", ", ")),
+        format!("[{}].len()", twenty("get.call()", ", ")),
+        format!("[{}].len()", twenty("if a.len() > 0 { let b = 1; a } else { [] }", ", ")),
+        format!("({}).len()", twenty("s", " + ")),
+        format!("`{}`.len()", twenty("${s}", "")),
+        "let f; f = |n| if n == 20 { 0 } else { for x in a { return f.call(n + 1); } }; f.call(0)".to_owned(),
+        "let f; f = |n| if n == 20 { 0 } else { find_map(a, |x| f.call(n + 1)) }; f.call(0)".to_owned(),
+    ] {
+        let error = past(limits, &format!("{values} {statement}"));
+        assert!(error.message.contains("memory limit"), "{statement}: {error}");
+    }
+}
+
+#[test]
+fn a_text_is_refused_before_it_doubles_past_the_limit() {
+    let workflow = compile(r#"let s = "x"; loop { s += s; log(`${s.bytes()}`); }"#);
+    let limits = Limits { memory: 3 << 20, ..Limits::default() };
+    let report = simulate(&workflow, RunOptions { limits, ..RunOptions::default() });
+    assert_eq!(report.logs.last(), Some(&(2 << 20).to_string()));
+}
+
+#[test]
+fn what_is_captured_or_freed_is_not_counted_again() {
     let body = r#"let text = ""; text.pad(1_000_000, 'x');
-                  let items = []; items.pad(200, text);
-                  for turn in 0..50 { let scratch = []; scratch.pad(20_000, turn); }
-                  pipeline(items, |item| { agent("a"); item.bytes() + items.len() }).len()"#;
+                  fn size(value) { value.len() }
+                  for turn in 0..20 { let scratch = []; scratch.pad(300_000, turn); scratch.push(1); }
+                  let turns = 0;
+                  while size(text) > 0 && turns < 20 { turns += 1; }
+                  let items = []; items.pad(200, 0);
+                  pipeline(items, |item| { agent("a"); text.bytes() + items.len() }).len()"#;
     let options = RunOptions { limits: Limits { memory: 8 << 20, ..Limits::default() }, ..RunOptions::default() };
     assert_eq!(result_of(simulate(&compile(body), options)), 200);
+}
+
+#[test]
+fn the_functions_that_stand_in_for_rhais_own_give_the_same() {
+    let engine = rhai::Engine::new();
+    let mut calls = ["split()", "to_chars()"].map(str::to_owned).to_vec();
+    for arguments in ["' '", r#""""#, r#"" b""#, "'z'", "' ', 2", r#"" ", 0"#, r#""", 3"#, "' ', -1"] {
+        calls.extend(["split", "split_rev"].map(|name| format!("{name}({arguments})")));
+    }
+    calls.extend(
+        ["", "()", "(2)", "(-2)", "(9)", "(1, 2)", "(-9, 2)", "(1, 0)", "(1..3)", "(1..=9)"]
+            .map(|it| format!("chars{it}")),
+    );
+    let of_texts =
+        [r#""""#, r#""a bé c""#].into_iter().flat_map(|text| calls.iter().map(move |it| format!("{text}.{it}")));
+    let others = ["[1, 2].zip([3, 4, 5], |a, b, at| a * b + at)", "#{ a: 1, b: 2 }.map(|key, n| key + n).values()"];
+    for expression in of_texts.chain(others.map(str::to_owned)) {
+        let body = format!("let all = []; for part in {expression} {{ all.push(part); }} all.to_string()");
+        assert_eq!(result(&body), engine.eval::<String>(&body).unwrap(), "{expression}");
+    }
 }
 
 #[test]

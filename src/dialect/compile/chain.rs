@@ -1,6 +1,8 @@
 //! A chain such as `a.b[0].c()` as a list. Rhai nests it to the right.
 
-use rhai::{ASTFlags, BinaryExpr, Expr, FnCallExpr, Position};
+use rhai::{ASTFlags, BinaryExpr, Expr, FnCallExpr, Position, Stmt};
+
+use super::tree::sequence;
 
 pub struct Chain {
     pub root: Expr,
@@ -42,7 +44,8 @@ impl Chain {
         let links: Vec<Link> = self.links.drain(..index).collect();
         self.links[0].is_optional |= links.iter().any(|link| link.is_optional);
         let receiver = Self { root: self.root.take(), links }.into_expr();
-        self.root = Expr::Stmt(super::tree::block([rhai::Stmt::Expr(receiver.into())]).into());
+        let position = receiver.start_position();
+        self.root = sequence([Stmt::Expr(receiver.into())], position);
     }
 
     pub fn into_expr(self) -> Expr {

@@ -3,8 +3,8 @@
 use rhai::{AST, Dynamic, Expr, Position, Stmt};
 use serde_json::Value;
 
-use super::syntax::span_at;
 use crate::diagnostic::{Diagnostic, rule};
+use crate::dialect::position::span_at;
 use crate::meta::Meta;
 use crate::source::Source;
 

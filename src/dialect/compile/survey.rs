@@ -14,7 +14,7 @@ pub struct Survey {
     /// Variables that closures share.
     pub captured: FxHashSet<String>,
     /// Variables on which, or on a part of which, a method is called.
-    pub receivers: FxHashSet<String>,
+    receivers: FxHashSet<String>,
     pub functions: FxHashSet<String>,
     /// The functions that use `this`.
     pub methods: FxHashSet<String>,
@@ -35,6 +35,11 @@ impl Survey {
             }
         }
         survey
+    }
+
+    /// Whether a method call may have the variable locked. `args` always counts, since it is shared from the start.
+    pub fn may_be_locked(&self, name: &str) -> bool {
+        name == ARGS || (self.captured.contains(name) && self.receivers.contains(name))
     }
 }
 

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use rhai::{AST, ASTFlags, ASTNode, Engine, Expr, FnCallExpr, OptimizationLevel, ParseError, Position, Stmt};
+use rhai::{AST, ASTFlags, ASTNode, Engine, Expr, FnCallExpr, OptimizationLevel, ParseError, Stmt};
 
 use super::meta;
 use crate::diagnostic::{Diagnostic, Refusal, rule};
-use crate::dialect::run::stack::on_spare_stack;
+use crate::dialect::position::span_at;
+use crate::dialect::stack::on_spare_stack;
 use crate::meta::Meta;
-use crate::source::{self, Source, Span};
+use crate::source::Source;
 
 /// In levels of Rhai's parser, of which a pair of brackets takes about three.
 const MAX_NESTING: usize = 600;
@@ -37,20 +38,6 @@ pub fn parse(source: &Source) -> Result<Parsed, Refusal> {
             meta => Err(refuse(problems.into_iter().chain(meta.err().into_iter().flatten()).collect())),
         }
     })
-}
-
-pub fn offset_of(source: &Source, position: Position) -> u32 {
-    let [line, column] = [position.line(), position.position()].map(|number| number.unwrap_or(1) as u32);
-    source.offset(source::Position { line, column })
-}
-
-/// The word that starts at `position`, or else the character there. Rhai does not record where things end.
-pub fn span_at(source: &Source, position: Position) -> Span {
-    let start = offset_of(source, position) as usize;
-    let rest = &source.text()[start..];
-    let word = rest.find(|character: char| !character.is_alphanumeric() && character != '_').unwrap_or(rest.len());
-    let first = rest.chars().next().filter(|&character| character != '\n').map_or(0, char::len_utf8);
-    Span::from(start..start + word.max(first))
 }
 
 fn without_shebang(source: &Source) -> Cow<'_, str> {

@@ -1,6 +1,9 @@
 //! A script's syntax tree, in a form that can be changed.
 
-use rhai::{AST, Expr, FnCallExpr, FnPtr, Module, ScriptFuncDef, ScriptFuncPayload, Stmt, StmtBlock};
+use rhai::{
+    AST, ASTFlags, Expr, FnCallExpr, FnCallHashes, FnPtr, Ident, Module, Namespace, Position, ScriptFuncDef,
+    ScriptFuncPayload, Stmt, StmtBlock,
+};
 
 pub struct Tree {
     pub body: StmtBlock,
@@ -25,7 +28,38 @@ impl Tree {
 }
 
 pub fn block(statements: impl IntoIterator<Item = Stmt>) -> StmtBlock {
-    StmtBlock::new(statements, rhai::Position::NONE, rhai::Position::NONE)
+    StmtBlock::new(statements, Position::NONE, Position::NONE)
+}
+
+/// The statements as one expression, whose value is that of the last.
+pub fn sequence(statements: impl IntoIterator<Item = Stmt>, position: Position) -> Expr {
+    Expr::Stmt(StmtBlock::new(statements, position, position).into())
+}
+
+pub fn prepend(block: &mut StmtBlock, statements: Vec<Stmt>) {
+    block.statements_mut().insert_many(0, statements);
+}
+
+pub fn declare(ident: Ident, value: Expr) -> Stmt {
+    let position = ident.pos;
+    Stmt::Var((ident, value, None).into(), ASTFlags::empty(), position)
+}
+
+pub fn variable(ident: &Ident) -> Expr {
+    Expr::Variable((None, ident.name.clone(), Namespace::NONE, 0).into(), None, ident.pos)
+}
+
+pub fn hook_call(name: &str, args: impl IntoIterator<Item = Expr>, position: Position) -> Expr {
+    let call = FnCallExpr {
+        namespace: Namespace::NONE,
+        name: name.into(),
+        // Grain computes its own.
+        hashes: FnCallHashes::from_native_only(0),
+        args: args.into_iter().collect(),
+        capture_parent_scope: false,
+        op_token: None,
+    };
+    call.into_fn_call_expr(position)
 }
 
 pub fn body_of(function: &mut ScriptFuncDef) -> Option<&mut StmtBlock> {
@@ -71,7 +105,7 @@ pub trait Visit: Sized {
     }
 
     /// A call in function style, or an operator.
-    fn call(&mut self, call: &mut FnCallExpr, _position: rhai::Position) {
+    fn call(&mut self, call: &mut FnCallExpr) {
         call.args.iter_mut().for_each(|argument| self.expression(argument));
     }
 }
@@ -103,7 +137,7 @@ pub fn walk_statement(visitor: &mut impl Visit, statement: &mut Stmt) {
             visitor.expression(&mut assignment.1.lhs);
             visitor.expression(&mut assignment.1.rhs);
         }
-        Stmt::FnCall(call, position) => visitor.call(call, *position),
+        Stmt::FnCall(call, _) => visitor.call(call),
         Stmt::Block(block) => visitor.block(block),
         Stmt::Expr(expr) | Stmt::BreakLoop(Some(expr), ..) | Stmt::Return(Some(expr), ..) => visitor.expression(expr),
         _ => {}
@@ -120,7 +154,7 @@ pub fn walk_expression(visitor: &mut impl Visit, expr: &mut Expr) {
         }
         Expr::Map(map, _) => map.0.iter_mut().for_each(|(_, value)| visitor.expression(value)),
         Expr::MethodCall(call, _) => call.args.iter_mut().for_each(|argument| visitor.expression(argument)),
-        Expr::FnCall(call, position) => visitor.call(call, *position),
+        Expr::FnCall(call, _) => visitor.call(call),
         Expr::Stmt(block) => visitor.block(block),
         Expr::Dot(pair, ..) | Expr::Index(pair, ..) => {
             visitor.expression(&mut pair.lhs);

@@ -12,9 +12,9 @@ use rhai::{Array, CallFnOptions, Dynamic, Engine, FnPtr, GlobalRuntimeState, INT
 use super::primitives::forward;
 use super::register_any;
 use crate::backend::check_length;
-use crate::dialect::run::memory::Weight;
-use crate::dialect::run::stack::on_spare_stack;
 use crate::dialect::run::{self, Instance, RhaiResult, Task};
+use crate::dialect::stack::on_spare_stack;
+use crate::dialect::weight::Scale;
 use crate::js::{Args, Charge, Cx, Object, Result, Value};
 
 /// Rhai finds no native function with more than 16 untyped parameters.
@@ -79,9 +79,10 @@ impl FanOut {
 
     /// Null for `()`, an array that is too long for a value that holds one, and otherwise `true`.
     fn stand_in(&self, cx: &Cx, slot: usize, value: &Dynamic) -> Result<Value> {
-        let Weight { own_bytes, longest_array, .. } = Weight::of(cx, value)?;
-        self.charges[slot].set(own_bytes);
-        cx.work(own_bytes / 32)?;
+        let mut scale = Scale::default();
+        let (bytes, longest_array) = (scale.weigh(cx, value)?, scale.longest_array);
+        self.charges[slot].set(bytes);
+        cx.step()?;
         Ok(match check_length(longest_array) {
             Ok(()) if value.is_unit() => Value::Null,
             Ok(()) => true.into(),

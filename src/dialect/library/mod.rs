@@ -5,6 +5,7 @@ mod fan_out;
 mod helpers;
 pub mod hooks;
 mod primitives;
+pub mod probes;
 
 use std::any::TypeId;
 use std::ops::RangeInclusive;
@@ -29,9 +30,10 @@ pub fn engine() -> Engine {
     BasicArrayPackage::new().register_into_engine(&mut engine);
     BasicMapPackage::new().register_into_engine(&mut engine);
     MoreStringPackage::new().register_into_engine(&mut engine);
-    // Checkpoints limit the depth, with an error that a script can catch.
+    // Probes limit the depth, with an error that a script can catch.
     engine.set_max_call_levels(usize::MAX);
 
+    probes::register(&mut engine);
     hooks::register(&mut engine);
     primitives::register(&mut engine);
     fan_out::register(&mut engine);

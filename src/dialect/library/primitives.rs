@@ -2,14 +2,14 @@
 
 use rhai::{Dynamic, Engine, NativeCallContext, Position};
 
-use super::register_any;
+use super::{ARGS, register_any};
 use crate::dialect::run::values::{to_js, to_rhai};
 use crate::dialect::run::{RhaiResult, Task};
 use crate::js::{Cx, Result, Value};
 
 /// The value of `budget`.
 #[derive(Clone)]
-pub struct Budget;
+struct Budget;
 
 pub(super) fn register(engine: &mut Engine) {
     register_any(engine, "agent", 1..=2, agent);
@@ -22,6 +22,12 @@ pub(super) fn register(engine: &mut Engine) {
     });
     engine.on_print(|line| print(line, Position::NONE)).on_debug(|line, _, position| print(line, position));
 
+    // It is asked only about names that are not local.
+    engine.on_var(|name, _, _| match name {
+        ARGS => Task::serve_at(Position::NONE, |task, cx| task.args(cx).map(Some)),
+        "budget" => Ok(Some(Dynamic::from(Budget))),
+        _ => Ok(None),
+    });
     engine.register_type_with_name::<Budget>("budget").register_get(
         "total",
         |call: NativeCallContext, _: &mut Budget| {
@@ -53,6 +59,6 @@ fn agent(call: &NativeCallContext, args: Vec<Dynamic>) -> RhaiResult {
 }
 
 fn print(line: &str, position: Position) {
-    // It fails only if the run is halted, which the next checkpoint will see.
+    // It fails only if the run is halted, which the next probe will see.
     let _ = forward(position, "log", &[line.into()]);
 }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use rhai::{Dynamic, EvalAltResult, Map, Position};
 
+use super::script::CLOSURE_PREFIX;
 use super::{Task, values};
-use crate::dialect::compile::{is_closure, syntax};
+use crate::dialect::position::offset_of;
 use crate::js::{Code, Cx, ErrorKind, Throw, Value};
 use crate::source::Source;
 
@@ -18,7 +19,7 @@ const MAX_FRAMES: usize = 12;
 pub struct Frame {
     source: Source,
     name: String,
-    /// Stands in for a mark without a position. A checkpoint does not know its own, but Rhai adds it to the error.
+    /// Stands in for a mark without a position. A step does not know its own, but the next probe puts it in the error.
     failed_at: Cell<Position>,
 }
 
@@ -29,6 +30,13 @@ impl Frame {
 
     pub fn mark(position: Position) -> u32 {
         (position.line().unwrap_or(0) << 16 | position.position().unwrap_or(0)) as u32
+    }
+
+    pub fn position(mark: u32) -> Position {
+        match (mark >> 16) as u16 {
+            0 => Position::NONE,
+            line => Position::new(line, mark as u16),
+        }
     }
 }
 
@@ -42,15 +50,11 @@ impl Code for Frame {
     }
 
     fn offset(&self, mark: u32) -> u32 {
-        let position = match (mark >> 16) as u16 {
-            0 => self.failed_at.get(),
-            line => Position::new(line, mark as u16),
-        };
-        syntax::offset_of(&self.source, position)
+        offset_of(&self.source, Self::position(mark).or_else(self.failed_at.get()))
     }
 }
 
-/// Leaves a script whose run is over. A `catch` gains nothing, since the next checkpoint fails too.
+/// Leaves a script whose run is over. A `catch` gains nothing, since the next probe fails too.
 pub fn halted() -> Box<EvalAltResult> {
     "the run has ended".into()
 }
@@ -76,12 +80,12 @@ fn text_at(map: &Map, key: &str) -> Option<String> {
 }
 
 /// Gives what `catch` got a `name` and a plain `message`, if it is an error of Rhai's own.
-pub fn complete(cx: &Cx, mut caught: Dynamic) -> Dynamic {
+pub fn complete(cx: &Cx, task: &Task, mut caught: Dynamic) -> Dynamic {
     if let Ok(mut map) = caught.as_map_mut()
         && text_at(&map, "error").is_some_and(|variant| variant.starts_with("Error"))
         && !map.contains_key("name")
         && let Some(message) = text_at(&map, "message")
-        && let Throw::Value(error) = from_engine(cx, &message)
+        && let Throw::Value(error) = from_engine(cx, task, &message)
     {
         map.extend(as_map(cx, &error));
     }
@@ -89,11 +93,16 @@ pub fn complete(cx: &Cx, mut caught: Dynamic) -> Dynamic {
 }
 
 /// It goes by the text, which is all that `catch` is told of an error inside a call.
-fn from_engine(cx: &Cx, text: &str) -> Throw {
+fn from_engine(cx: &Cx, task: &Task, text: &str) -> Throw {
     let message = text.lines().next().unwrap_or_default();
     let message = message.rsplit_once(" (line ").map_or(message, |(message, _)| message);
-    if let Some(subject) = message.strip_prefix("Data race detected") {
-        return locked(cx, subject.strip_prefix(" on variable ").unwrap_or("a captured variable"));
+    if let Some(variable) = message.strip_prefix("Data race detected on variable ") {
+        return locked(cx, variable);
+    }
+    if message.starts_with("Data race detected") {
+        // Rhai refuses a callback that has captured a locked variable, and does not say which.
+        let suspects: Vec<String> = task.instance.locked.borrow().iter().map(|name| format!("'{name}'")).collect();
+        return locked(cx, &suspects.join(" or "));
     }
     let starts_with = |starts: &[&str]| starts.iter().any(|start| message.starts_with(start));
     let kind = if starts_with(&["Variable not found", "Function not found"]) {
@@ -132,7 +141,7 @@ pub fn raise(cx: &Cx, task: &Task, mut error: EvalAltResult) -> Throw {
             || values::to_js(cx, &thrown).map_or_else(|throw| throw, |value| cx.throw(value)),
             Throw::Value,
         ),
-        other => from_engine(cx, &other.to_string()),
+        other => from_engine(cx, task, &other.to_string()),
     })
 }
 
@@ -141,7 +150,7 @@ fn within(cx: &Cx, source: &Source, calls: &[(String, Position)], work: impl FnO
     let Some(((_, position), inner)) = calls.split_first() else { return work() };
     cx.set_mark(Frame::mark(*position));
     let Some((name, _)) = inner.first() else { return work() };
-    cx.in_frame(Frame::new(source, if is_closure(name) { "" } else { name }, *position), || {
+    cx.in_frame(Frame::new(source, if name.starts_with(CLOSURE_PREFIX) { "" } else { name }, *position), || {
         within(cx, source, inner, work)
     })
 }

@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 
-use super::stack::{self, Permit};
+use crate::dialect::stack::{self, Permit};
 use crate::js::{self, Object, Throw, Value};
 
 /// A call that a fiber wants made. `Cx` measures the thread's own stack, so no function is called on a fiber's.

@@ -1,125 +1,118 @@
-//! Counts the memory of Rhai's values.
+//! Holds a task to the memory limit.
 //!
-//! Rhai reports no allocations, and its own size limits walk a whole value at every change of it. So the variables are
-//! weighed now and then instead. Memory grows no faster than time passes, which makes the clock the right trigger.
+//! Probes report each value that a statement copies or makes, and it counts until the statement ends. Whether it then
+//! lives on in a variable is found out by weighing the variables, once enough has been made to matter.
 
 use std::cell::{Cell, RefCell};
-use std::time::{Duration, Instant};
 
-use rhai::{Dynamic, FnPtr, Scope};
-use rustc_hash::FxHashSet;
+use rhai::{Dynamic, EvalContext};
+use smallvec::SmallVec;
 
-use super::Task;
-use crate::js::{self, Charge, Cx, Halt};
+use crate::dialect::weight::bytes_of;
+use crate::js::{self, Charge, Cx};
 
-/// Rhai copies, prints and frees a value by recursion.
-pub const MAX_NESTING: usize = 1000;
+/// What a statement may add to the variables unreported, such as an entry of a map.
+const STATEMENT_BYTES: usize = 96;
 
-const MIN_INTERVAL: Duration = Duration::from_micros(250);
-/// Unless weighing takes longer: it never gets more than half of the time.
-const MAX_INTERVAL: Duration = Duration::from_millis(20);
-/// The script runs this many times as long as it took to weigh.
-const INTERVAL_FACTOR: u32 = 6;
-
-/// A box, and the header of what is in it.
-const CONTAINER_BYTES: usize = 48;
-/// A key and a value, in a node that is partly full.
-const ENTRY_BYTES: usize = 64;
-
-/// What some values hold.
-#[derive(Default)]
-pub struct Weight {
-    pub own_bytes: usize,
-    /// Those in captured variables, which other frames may hold too.
-    shared_bytes: usize,
-    pub longest_array: usize,
-    /// `None` if captured variables are left out.
-    seen: Option<FxHashSet<*const Dynamic>>,
+/// Whether to weigh again what came to `weight`, when `made` bytes may have been added. The work of weighing so stays
+/// in proportion to that of the script.
+pub fn is_due(made: usize, weight: usize) -> bool {
+    made > weight / 4 + (8 << 10)
 }
 
-impl Weight {
-    /// Leaves out the variables that closures have captured.
-    pub fn of(cx: &Cx, value: &Dynamic) -> js::Result<Self> {
-        let mut weight = Self::default();
-        weight.own_bytes = weight.add(cx, value, 0)?;
-        Ok(weight)
+/// Where a probe stands: in which call, and inside how many blocks of it.
+#[derive(Clone, Copy)]
+pub struct Depth {
+    pub calls: usize,
+    pub blocks: usize,
+}
+
+/// What one call of a function holds.
+#[derive(Default)]
+struct Frame {
+    calls: usize,
+    /// Running totals of its variables, as they were last weighed. Those that have gone out of scope are cut off.
+    variables: SmallVec<[usize; 8]>,
+    this: usize,
+    /// The part of that which the caller still counts, as the arguments of this call.
+    arguments: usize,
+    /// What each unfinished statement has made, from the outermost.
+    temporaries: SmallVec<[usize; 8]>,
+    /// [`Memory::made`] at the last weighing.
+    weighed_at: usize,
+    charge: Charge,
+}
+
+impl Frame {
+    fn weight(&self) -> usize {
+        self.variables.last().unwrap_or(&0) + self.this
     }
 
-    /// Gives the bytes that are the value's own.
-    fn add(&mut self, cx: &Cx, value: &Dynamic, depth: usize) -> js::Result<usize> {
-        if depth > MAX_NESTING {
-            let message = format!("the script went past the nesting limit for a value ({MAX_NESTING} levels)");
-            return Err(cx.halt(Halt::Other { name: "WorkflowLimitError", message }));
+    fn weigh_variables(&mut self, cx: &Cx, context: &EvalContext, now: usize) -> js::Result<()> {
+        (self.variables, self.weighed_at) = (SmallVec::new(), now);
+        for (_, _, value) in context.scope().iter_raw() {
+            self.variables.push(self.variables.last().unwrap_or(&0) + bytes_of(cx, value)?);
         }
-        let held = if value.is_shared() {
-            if let (Some(seen), Some(inner)) = (&mut self.seen, value.read_lock::<Dynamic>())
-                && seen.insert(&raw const *inner)
-            {
-                let bytes = self.add(cx, &inner, depth + 1)?;
-                self.shared_bytes += CONTAINER_BYTES + bytes;
+        Ok(())
+    }
+
+    /// Sets what the statement inside `blocks` blocks has made. Those inside it have ended.
+    fn update(&mut self, blocks: usize, bytes: impl FnOnce(usize) -> usize) {
+        self.temporaries.resize(blocks + 1, 0);
+        self.temporaries[blocks] = bytes(self.temporaries[blocks]);
+        self.charge.set(self.weight().saturating_sub(self.arguments) + self.temporaries.iter().sum::<usize>());
+    }
+}
+
+#[derive(Default)]
+pub struct Memory {
+    frames: RefCell<Vec<Frame>>,
+    /// All bytes that the task has made. It wraps around.
+    made: Cell<usize>,
+}
+
+impl Memory {
+    /// Notes bytes that may have gone into a variable.
+    pub fn note(&self, bytes: usize) {
+        self.made.update(|made| made.wrapping_add(bytes));
+    }
+
+    /// Begins a call, whose variables are as yet its parameters.
+    pub fn enter(&self, cx: &Cx, context: &EvalContext) -> js::Result<()> {
+        let (mut frames, calls) = (self.frames.borrow_mut(), context.call_level());
+        while frames.pop_if(|frame| frame.calls >= calls).is_some() {}
+        let mut frame = Frame { calls, ..Frame::default() };
+        frame.weigh_variables(cx, context, self.made.get())?;
+        frame.arguments = frame.weight().min(frames.last().and_then(|it| it.temporaries.last().copied()).unwrap_or(0));
+        frames.push(frame);
+        Ok(())
+    }
+
+    /// Begins a statement whose literals take `literals` bytes. Gives what it counts as having made.
+    pub fn begin_statement(&self, cx: &Cx, context: &EvalContext, blocks: usize, literals: usize) -> js::Result<usize> {
+        self.in_frame(context.call_level(), |frame| {
+            frame.variables.truncate(context.scope().len());
+            if is_due(self.made.get().wrapping_sub(frame.weighed_at), frame.weight()) {
+                frame.weigh_variables(cx, context, self.made.get())?;
+                frame.this = context.this_ptr().map_or(Ok(0), |this: &Dynamic| bytes_of(cx, this))?;
             }
-            0
-        } else if let Ok(text) = value.as_immutable_string_ref() {
-            (CONTAINER_BYTES + text.len()) / text.strong_count()
-        } else if let Ok(items) = value.as_array_ref() {
-            self.longest_array = self.longest_array.max(items.len());
-            self.add_all(cx, items.iter(), depth)?
-        } else if let Ok(map) = value.as_map_ref() {
-            let keys: usize = map.keys().map(|key| ENTRY_BYTES + key.len()).sum();
-            keys + self.add_all(cx, map.values(), depth)?
-        } else if let Some(function) = value.read_lock::<FnPtr>() {
-            self.add_all(cx, function.iter_curry(), depth)?
-        } else {
-            value.as_blob_ref().map_or(0, |bytes| bytes.len())
-        };
-        Ok(size_of::<Dynamic>() + held)
+            frame.update(blocks, |_| literals);
+            Ok(STATEMENT_BYTES + literals)
+        })
     }
 
-    fn add_all<'a>(
-        &mut self,
-        cx: &Cx,
-        mut parts: impl Iterator<Item = &'a Dynamic>,
-        depth: usize,
-    ) -> js::Result<usize> {
-        parts.try_fold(CONTAINER_BYTES, |bytes, part| Ok(bytes + self.add(cx, part, depth + 1)?))
+    /// Counts `bytes` until the statement at `depth` ends.
+    pub fn hold(&self, depth: Depth, bytes: usize) {
+        self.in_frame(depth.calls, |frame| frame.update(depth.blocks, |held| held + bytes));
     }
-}
 
-/// What the frames of a task held when each was last weighed, by call level.
-#[derive(Default)]
-pub struct Frames(RefCell<Vec<(usize, Charge)>>);
-
-/// Decides when to weigh, for all tasks of a script.
-pub struct Gauge {
-    due: Cell<Instant>,
-    shared: Charge,
-}
-
-impl Default for Gauge {
-    fn default() -> Self {
-        Self { due: Cell::new(Instant::now() + MIN_INTERVAL), shared: Charge::default() }
-    }
-}
-
-impl Gauge {
-    /// Weighs `scope`, which is the innermost frame of `task`, and all captured variables, if that is due.
-    pub fn check(&self, cx: &Cx, task: &Task, level: usize, scope: &Scope) -> js::Result<()> {
-        let began = Instant::now();
-        if began < self.due.get() {
-            return Ok(());
+    /// The calls that this one made have returned.
+    fn in_frame<T>(&self, calls: usize, work: impl FnOnce(&mut Frame) -> T) -> T {
+        let mut frames = self.frames.borrow_mut();
+        while frames.pop_if(|frame| frame.calls > calls).is_some() {}
+        match frames.last_mut() {
+            Some(frame) => work(frame),
+            None => work(frames.push_mut(Frame { calls, ..Frame::default() })),
         }
-        let mut weight = Weight { seen: Some(FxHashSet::default()), ..Weight::default() };
-        let own_bytes = weight.add_all(cx, scope.iter_raw().map(|(_, _, value)| value), 0)?;
-        weight.add_all(cx, task.instance.captures.live().iter(), 0)?;
-        let mut frames = task.frames.0.borrow_mut();
-        let callers = frames.partition_point(|(other, _)| *other < level);
-        frames.truncate(callers);
-        frames.push((level, Charge::new(own_bytes)));
-        self.shared.set(weight.shared_bytes);
-        let ended = Instant::now();
-        let took = ended - began;
-        self.due.set(ended + (took * INTERVAL_FACTOR).clamp(MIN_INTERVAL, MAX_INTERVAL).max(took));
-        // One step may copy a large value, so the count of steps is a poor guide to the time.
-        cx.work(0).and_then(|()| cx.check_clock())
     }
 }

@@ -7,12 +7,13 @@ use rhai::{Dynamic, NativeCallContext, Position};
 
 use super::errors::{self, Frame};
 use super::fiber::{self, Fiber, Pause, Reply, Request};
-use super::memory::Frames;
-use super::stack::STACK_BYTES;
+use super::memory::Memory;
 use super::{Instance, RhaiResult, values};
+use crate::dialect::stack::STACK_BYTES;
+use crate::dialect::weight::bytes_of;
 use crate::js::{self, Blemish, Charge, Coroutine, Cx, Halt, Promise, Resume, Step, Throw, Value};
 
-/// Left for what Rhai does between two checkpoints, such as copying a deep value.
+/// Left for what Rhai does between two probes, such as copying a deep value.
 const STACK_RESERVE: usize = 32 << 20;
 /// A task may use this much stack for free. The number of tasks is limited apart from memory.
 const USUAL_STACK: usize = 128 << 10;
@@ -24,7 +25,7 @@ thread_local! {
 pub struct Task {
     pub instance: Rc<Instance>,
     pub frame: Rc<Frame>,
-    pub frames: Frames,
+    pub memory: Memory,
     /// What was last thrown at the task from outside Rhai.
     pub rejection: RefCell<Option<Value>>,
     /// Where `()` was put into the prompt that is being built.
@@ -50,7 +51,7 @@ pub fn spawn(
     let task = Task {
         frame: Frame::new(&instance.script.source, "", origin),
         instance,
-        frames: Frames::default(),
+        memory: Memory::default(),
         rejection: RefCell::default(),
         blemish: Cell::default(),
         calling_at: Cell::new(Position::NONE),
@@ -120,7 +121,14 @@ impl Task {
             return Ok(args.clone());
         }
         let args = values::to_rhai(cx, &self.global(cx, "args")?)?;
+        self.note_made(bytes_of(cx, &args)?);
         Ok(self.instance.args.get_or_init(|| self.instance.captures.share(args)).clone())
+    }
+
+    /// Notes bytes that may have gone into a variable.
+    pub fn note_made(&self, bytes: usize) {
+        self.memory.note(bytes);
+        self.instance.captures.note(bytes);
     }
 
     pub fn check_depth(&self, cx: &Cx, level: usize) -> js::Result<()> {
@@ -142,7 +150,7 @@ struct Running {
 }
 
 impl Running {
-    /// Without a `task`, every native function and checkpoint fails, and so the fiber ends.
+    /// Without a `task`, every native function and probe fails, and so the fiber ends.
     fn switch(&mut self, task: Option<Rc<Task>>, reply: Reply) -> Option<Pause> {
         let outer = CURRENT.try_with(|current| current.replace(task));
         let pause = self.fiber.resume(reply);

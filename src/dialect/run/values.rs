@@ -2,7 +2,7 @@
 
 use rhai::{Array, Dynamic, FnPtr, INT, Map};
 
-use super::memory::MAX_NESTING;
+use crate::dialect::weight::MAX_NESTING;
 use crate::js::number::MAX_SAFE_INTEGER;
 use crate::js::{Charge, Cx, Object, Result, Value};
 
