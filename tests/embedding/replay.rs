@@ -105,6 +105,25 @@ fn a_call_after_a_timer_is_kept_beside_a_failure() {
     }
 }
 
+/// Replaying the timer at once would save `c` in the first script. In the second it would deny `a` its second chance,
+/// and keep a `c` that followed a failure.
+#[test]
+fn a_pause_gets_its_full_time_where_a_timeout_would_have_left_the_same_journal() {
+    let scripts = [
+        "await Promise.all([agent('a'), Promise.all([sleep(), agent('b')]).then(() => agent('c'))])",
+        "await Promise.all([Promise.race([agent('a'), sleep()]), agent('b')]); await agent('c')",
+    ];
+    let [pause, timeout] = scripts.map(|script| {
+        let body = format!("const sleep = () => new Promise(wake => setTimeout(wake, 500)); {script}");
+        let launches = Launches::default();
+        launches.launch(&body, json!([{ "prompt": "a", "fail": "api" }, after("b", 900)]));
+        let records = launches.0.records();
+        assert_eq!(fresh(&launches.launch(&body, json!([after("a", 10)]))), ["a", "c"], "{script}");
+        records
+    });
+    assert_eq!(pause, timeout);
+}
+
 #[test]
 fn a_timeout_that_won_wins_again_at_once_unless_the_call_was_edited() {
     let launches = Launches::default();
