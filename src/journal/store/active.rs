@@ -165,8 +165,9 @@ impl ActiveRun {
 
     fn write_event(&mut self, event: &Event) -> Result<(), StoreError> {
         let Some(events) = &mut self.events else { return Ok(()) };
-        let written = files::json_line(event).and_then(|line| events.write_all(&line).map(|()| line));
-        let line = written.map_err(files::writing(&self.stored.events_path()))?;
+        let mut line = Vec::new();
+        let written = files::write_line(&mut line, event).and_then(|()| events.write_all(&line));
+        written.map_err(|cause| files::writing(&self.stored.events_path())(cause))?;
         let agent = match event.kind {
             EventKind::AgentCalled { agent, .. } => {
                 self.unstarted.insert(agent, line);

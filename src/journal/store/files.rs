@@ -1,7 +1,7 @@
 //! The names in a run's folder, and careful ways to read and write them.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -18,6 +18,8 @@ pub(super) const JOURNAL: &str = "journal.jsonl";
 pub(super) const EVENTS: &str = "events.jsonl";
 pub(super) const REPORT: &str = "report.json";
 pub(super) const LOCK: &str = "lock";
+
+pub(super) const BUFFER_BYTES: usize = 64 << 10;
 
 pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
     move |cause| StoreError::Io { action: "read", path: path.to_owned(), cause }
@@ -69,27 +71,31 @@ impl Durable {
         }
     }
 
-    /// Leaves either the old contents or all of the new.
     pub(super) fn write(self, path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
+        self.replace(path, |file| file.write_all(bytes))
+    }
+
+    pub(super) fn write_json(self, path: &Path, value: &impl Serialize) -> Result<(), StoreError> {
+        self.replace(path, |file| write_line(file, value))
+    }
+
+    /// Leaves either the old contents or all of the new.
+    fn replace(self, path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<(), StoreError> {
         let draft = path.with_added_extension("new");
         let write = || {
-            let mut file = private().write(true).truncate(true).open(&draft)?;
-            file.write_all(bytes)?;
-            self.sync(&file)?;
+            let mut file = BufWriter::with_capacity(BUFFER_BYTES, private().write(true).truncate(true).open(&draft)?);
+            fill(&mut file)?;
+            self.sync(&file.into_inner()?)?;
             fs::rename(&draft, path)
         };
         write().map_err(writing(path))
     }
-
-    pub(super) fn write_json(self, path: &Path, value: &impl Serialize) -> Result<(), StoreError> {
-        self.write(path, &json_line(value).map_err(writing(path))?)
-    }
 }
 
-pub(super) fn json_line(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    let mut line = serde_json::to_vec(value)?;
-    line.push(b'\n');
-    Ok(line)
+/// Writes `value` as one line of JSON.
+pub(super) fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    out.write_all(b"\n")
 }
 
 /// `None` if there is no such file.

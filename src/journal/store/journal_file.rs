@@ -1,7 +1,7 @@
 //! `journal.jsonl`.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -18,18 +18,22 @@ pub(super) struct Contents {
 }
 
 pub(super) fn read(path: &Path) -> Result<Contents, StoreError> {
-    let bytes = std::fs::read(path).map_err(files::reading(path))?;
-    let mut contents = Contents::default();
-    for (index, line) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
-        match serde_json::from_slice(line) {
+    let mut file = BufReader::with_capacity(files::BUFFER_BYTES, File::open(path).map_err(files::reading(path))?);
+    let (mut contents, mut line) = (Contents::default(), Vec::new());
+    for number in 1.. {
+        line.clear();
+        if file.read_until(b'\n', &mut line).map_err(files::reading(path))? == 0 {
+            break;
+        }
+        match serde_json::from_slice(&line) {
             Ok(Record::Launched { format }) if format > FORMAT => {
                 return Err(StoreError::TooNew { path: path.to_owned(), format });
             }
             Ok(record) => contents.records.push(record),
             Err(_) if line.trim_ascii().is_empty() => {}
-            Err(cause) if contents.length + line.len() == bytes.len() && !cause.is_data() => break,
+            Err(cause) if !cause.is_data() && (!line.ends_with(b"\n") || is_at_end(&mut file)) => break,
             Err(_) => {
-                let cause = format!("line {} is no record. Mend or delete that line to go on", index + 1);
+                let cause = format!("line {number} is no record. Mend or delete that line to go on");
                 return Err(StoreError::Damaged { path: path.to_owned(), cause });
             }
         }
@@ -37,6 +41,10 @@ pub(super) fn read(path: &Path) -> Result<Contents, StoreError> {
         contents.lacks_line_end = !line.ends_with(b"\n");
     }
     Ok(contents)
+}
+
+fn is_at_end(file: &mut impl BufRead) -> bool {
+    file.fill_buf().is_ok_and(<[u8]>::is_empty)
 }
 
 pub(super) struct JournalFile {
@@ -56,7 +64,9 @@ impl JournalFile {
     }
 
     fn write(&self, mut file: &File, records: &[Record]) -> io::Result<()> {
-        file.write_all(&records.iter().map(files::json_line).collect::<io::Result<Vec<_>>>()?.concat())?;
+        let mut lines = Vec::new();
+        records.iter().try_for_each(|record| files::write_line(&mut lines, record))?;
+        file.write_all(&lines)?;
         let was_paid_for = |record: &Record| matches!(record, Record::Result { .. } | Record::Failed { .. });
         if records.iter().any(was_paid_for) { self.durable.sync(file) } else { Ok(()) }
     }

@@ -54,10 +54,12 @@ impl StoredRun {
         }
         let path = self.folder.join(files::SUMMARY);
         let bytes = std::fs::read(&path).map_err(files::reading(&path))?;
-        match files::parse(&path, &bytes)? {
-            Versioned { format } if format > FORMAT => Err(StoreError::TooNew { path, format }),
-            _ => files::parse(&path, &bytes),
-        }
+        let summary = files::parse::<Summary>(&path, &bytes);
+        let format = match &summary {
+            Ok(summary) => summary.format,
+            Err(_) => files::parse::<Versioned>(&path, &bytes)?.format,
+        };
+        if format > FORMAT { Err(StoreError::TooNew { path, format }) } else { summary }
     }
 
     /// The settings of the latest launch.
