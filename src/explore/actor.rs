@@ -3,8 +3,8 @@
 use serde_json::Value;
 use smallvec::SmallVec;
 
-use super::cast::{Cast, Role, RoleId};
-use super::scenario::{Change, Path, Scenario};
+use super::cast::{Cast, Role};
+use super::scenario::{Change, Path, RoleId, Scenario};
 use crate::backend::AgentRequest;
 use crate::simulation::{Choice, Fail, Mock, Reply, Steer};
 

@@ -1,145 +1,16 @@
-//! Makes up `args` from how a script uses them, and lets the script say which it likes.
+//! Tries made-up `args`, and lets the script say which it likes.
 
-use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::clues::Clues;
+use super::effort::{self, USUAL_EFFORT};
 use super::scenario::Scenario;
-use super::stage::{Stage, USUAL_EFFORT};
+use super::stage::Stage;
 use super::symptom::Key;
+use super::usage::apply;
 
-const MAX_EXAMPLES: usize = 6;
-
-/// What a script does with `args`, or with a part of them.
-#[derive(Clone, Default)]
-pub struct Usage {
-    pub fields: IndexMap<String, Usage>,
-    pub item: Option<Box<Usage>>,
-    pub signs: Vec<Sign>,
-    /// Values that it is compared with, or that it falls back to.
-    pub examples: Vec<Value>,
-}
-
-/// Evidence of a type, from the strongest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sign {
-    List,
-    Text,
-    Number,
-    Boolean,
-    Object,
-    /// Something that both lists and texts have, such as `length`.
-    Sequence,
-    Printed,
-    Tested,
-}
-
-impl Sign {
-    pub fn of(value: &Value) -> Option<Self> {
-        Some(match value {
-            Value::Null => return None,
-            Value::Bool(_) => Self::Boolean,
-            Value::Number(_) => Self::Number,
-            Value::String(_) => Self::Text,
-            Value::Array(_) => Self::List,
-            Value::Object(_) => Self::Object,
-        })
-    }
-}
-
-/// A value for the place at a pointer, or its absence.
-type Edit = (Vec<String>, Option<Value>);
-
-impl Usage {
-    /// The types that it may have, the likeliest first.
-    fn types(&self, name: &str) -> Vec<Sign> {
-        let mut signs = self.signs.clone();
-        signs.extend(self.examples.iter().filter_map(Sign::of));
-        signs.sort();
-        let is_plural = name.ends_with('s') && !name.ends_with("ss") && !name.ends_with("us");
-        let is_sure = signs.first().is_some_and(|&sign| sign < Sign::Sequence);
-        let guesses = match signs.first() {
-            _ if is_sure => &[][..],
-            Some(Sign::Sequence) if is_plural => &[Sign::List, Sign::Text],
-            Some(Sign::Sequence) => &[Sign::Text, Sign::List],
-            _ if signs.contains(&Sign::Printed) => &[Sign::Text],
-            Some(_) if !is_plural => &[Sign::Text, Sign::Boolean],
-            _ if is_plural => &[Sign::List, Sign::Text, Sign::Number],
-            _ => &[Sign::Text, Sign::Number, Sign::List],
-        };
-        let mut types = Vec::from_iter((!self.fields.is_empty()).then_some(Sign::Object));
-        for &sign in signs.iter().filter(|&&sign| sign < Sign::Sequence).chain(guesses) {
-            types.extend((!types.contains(&sign)).then_some(sign));
-        }
-        types
-    }
-
-    fn example(&self, name: &str, number: usize) -> Value {
-        self.example_of(self.types(name)[0], name, number)
-    }
-
-    /// `number` tells the items of a list apart.
-    fn example_of(&self, sign: Sign, name: &str, number: usize) -> Value {
-        let is_useful = |value: &&Value| Sign::of(value) == Some(sign) && **value != "" && value.as_f64() != Some(0.0);
-        let known = self.examples.iter().find(is_useful).cloned();
-        match sign {
-            Sign::Object => self.fields.iter().map(|(name, it)| (name.clone(), it.example(name, number))).collect(),
-            Sign::List => {
-                let (item, name) = (self.item.as_deref().cloned().unwrap_or_default(), name.trim_end_matches('s'));
-                json!([item.example(name, 1), item.example(name, 2)])
-            }
-            Sign::Number => known.filter(|_| number == 1).unwrap_or((number + 1).into()),
-            Sign::Boolean => false.into(),
-            _ => known.filter(|_| number == 1).unwrap_or_else(|| format!("{name}-{number}").into()),
-        }
-    }
-
-    fn alternatives(&self, name: &str) -> impl Iterator<Item = Value> {
-        let types = self.types(name);
-        let yes = types.contains(&Sign::Boolean).then_some(true.into());
-        let examples = self.examples.iter().filter(|value| !value.is_null()).take(MAX_EXAMPLES).cloned();
-        // An example may as well be of what the script turns down.
-        let plain = self.without_examples().example_of(types[0], name, 1);
-        let single = plain.as_array().map(|items| json!(items[..1]));
-        let examples = examples.chain([plain]).chain(single);
-        types.into_iter().map(move |sign| self.example_of(sign, name, 1)).chain(yes).chain(examples)
-    }
-
-    fn without_examples(&self) -> Self {
-        Self {
-            fields: self.fields.iter().map(|(name, usage)| (name.clone(), usage.without_examples())).collect(),
-            item: self.item.as_ref().map(|item| Box::new(item.without_examples())),
-            signs: self.signs.iter().copied().chain(self.examples.iter().filter_map(Sign::of)).collect(),
-            examples: Vec::new(),
-        }
-    }
-
-    fn edits(&self, path: &[String], edits: &mut Vec<Edit>) {
-        let item = self.item.as_deref().map(|item| ("*", item));
-        for (name, usage) in self.fields.iter().map(|(name, usage)| (name.as_str(), usage)).chain(item) {
-            let path = [path, &[name.to_owned()]].concat();
-            let is_optional = name != "*" && (usage.signs.contains(&Sign::Tested) || !usage.examples.is_empty());
-            let values = usage.alternatives(if name == "*" { "item" } else { name }).map(Some);
-            edits.extend(is_optional.then_some(None).into_iter().chain(values).map(|value| (path.clone(), value)));
-            usage.edits(&path, edits);
-        }
-    }
-}
-
-fn apply(target: &mut Value, path: &[String], value: Option<&Value>) {
-    match (target, path, value) {
-        (target, [], Some(value)) => target.clone_from(value),
-        (Value::Array(items), [step, rest @ ..], _) if step == "*" => {
-            items.iter_mut().for_each(|item| apply(item, rest, value));
-        }
-        (Value::Object(fields), [name], None) => drop(fields.shift_remove(name)),
-        (Value::Object(fields), [name], Some(value)) if name != "*" => drop(fields.insert(name.clone(), value.clone())),
-        (Value::Object(fields), [name, rest @ ..], _) => {
-            fields.get_mut(name).into_iter().for_each(|field| apply(field, rest, value));
-        }
-        _ => {}
-    }
-}
+/// The choice takes at most the work of this many ordinary runs.
+const USUAL_RUNS: usize = 300;
 
 /// Some args, and how a plain run with them went.
 struct Tried {
@@ -166,42 +37,66 @@ impl Tried {
     }
 }
 
-/// The args to explore with, the best first. Each part is varied in turn, and a change that gets further is kept.
-pub fn choose(stage: &mut Stage, clues: &Clues, budget: Option<u64>, most_runs: usize) -> Vec<Option<Value>> {
-    let Some(usage) = &clues.args else { return vec![None] };
-    let most_effort = stage.effort + most_runs * USUAL_EFFORT;
-    let mut tried: Vec<Tried> = Vec::new();
-    let mut best = 0;
-    let mut consider = |args: Option<Value>, tried: &mut Vec<Tried>, best: &mut usize| {
-        if !tried.is_empty() && stage.effort >= most_effort || tried.iter().any(|known| known.args == args) {
+struct Contest<'a> {
+    stage: &'a mut Stage,
+    budget: Option<u64>,
+    most_effort: usize,
+    tried: Vec<Tried>,
+    best: usize,
+}
+
+impl Contest<'_> {
+    fn is_spent(&self) -> bool {
+        self.stage.effort >= self.most_effort
+    }
+
+    fn consider(&mut self, args: Option<Value>) {
+        self.stage.effort += args.as_ref().map_or(0, effort::of_copy);
+        if self.tried.iter().any(|known| known.args == args) {
             return;
         }
-        let trial = stage.perform(&Scenario { args: args.clone().map(Into::into), budget, tweaks: Vec::new() });
+        let scenario = Scenario { args: args.clone().map(Into::into), budget: self.budget, tweaks: Vec::new() };
+        let trial = self.stage.perform(&scenario);
         let symptoms = trial.symptoms.iter().map(|symptom| symptom.key()).collect();
-        tried.push(Tried { args, roles: trial.roles().count(), branches: trial.branches().count(), symptoms });
-        if tried[tried.len() - 1].beats(&tried[*best]) {
-            *best = tried.len() - 1;
+        let tried = Tried { args, roles: trial.roles().count(), branches: trial.branches().count(), symptoms };
+        if self.tried.get(self.best).is_some_and(|best| tried.beats(best)) {
+            self.best = self.tried.len();
         }
-    };
+        self.tried.push(tried);
+    }
+}
 
-    let roots: Vec<Option<Value>> = usage.alternatives("input").map(Some).collect();
-    std::iter::once(None).chain(roots.clone()).for_each(|args| consider(args, &mut tried, &mut best));
+/// The args to explore with, the best first. Each part is varied in turn, and a change that gets further is kept.
+pub fn choose(stage: &mut Stage, clues: &Clues, budget: Option<u64>) -> Vec<Option<Value>> {
+    let Some(usage) = &clues.args else { return vec![None] };
+    let most_effort = stage.effort + USUAL_RUNS * USUAL_EFFORT;
+    let mut contest = Contest { stage, budget, most_effort, tried: Vec::new(), best: 0 };
+    let roots: Vec<Value> = usage.alternatives("input").collect();
+    contest.consider(None);
+    for root in &roots {
+        if !contest.is_spent() {
+            contest.consider(Some(root.clone()));
+        }
+    }
     let mut edits = Vec::new();
     usage.edits(&[], &mut edits);
     // One check that is passed may bring on another, about a part that was varied before.
     for _ in 0..3 {
-        let before = best;
+        let before = contest.best;
         for (path, value) in &edits {
-            let start = tried[best].args.clone().filter(|args| args.is_object() || args.is_array());
-            let Some(mut args) = start.or_else(|| roots[0].clone()) else { continue };
+            if contest.is_spent() {
+                break;
+            }
+            let best = contest.tried[contest.best].args.as_ref();
+            let mut args = best.filter(|args| args.is_object() || args.is_array()).unwrap_or(&roots[0]).clone();
             apply(&mut args, path, value.as_ref());
-            consider(Some(args), &mut tried, &mut best);
+            contest.consider(Some(args));
         }
-        if best == before {
+        if contest.best == before {
             break;
         }
     }
-    let best = tried.remove(best);
-    let others = tried.into_iter().filter(|other| other.roles > 0 && other.is_as_sound_as(&best));
+    let best = contest.tried.remove(contest.best);
+    let others = contest.tried.into_iter().filter(|other| other.roles > 0 && other.is_as_sound_as(&best));
     [best.args.clone()].into_iter().chain(others.map(|other| other.args)).collect()
 }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHasher};
 use serde_json::Value;
 
-use super::scenario::{Path, general_steps};
+use super::scenario::{Path, RoleId, general_steps};
 use crate::backend::AgentRequest;
 use crate::runtime::Site;
 use crate::simulation::{Choice, ChoiceKind};
@@ -14,8 +14,6 @@ use crate::simulation::{Choice, ChoiceKind};
 /// A script that makes up its phases or schemas as it goes would otherwise have no end of roles and decisions.
 const MAX_ROLES: usize = 400;
 const MAX_DECISIONS: usize = 200;
-
-pub type RoleId = usize;
 
 /// The calls from one site with one phase and one sort of schema. The site alone will not do, since many scripts make
 /// all their calls through one helper.

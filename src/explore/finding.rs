@@ -6,9 +6,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::clues::Clues;
-use super::reproduce::{Reproduction, reproduce};
+use super::effort::USUAL_EFFORT;
+use super::reproduce::{Allowance, Reproduction, reproduce};
 use super::search::Outcome;
 use super::stage::Stage;
+use super::symptom::FindingKind;
 use super::{Args, Options, wording};
 use crate::diagnostic::printable;
 use crate::runtime::Site;
@@ -17,6 +19,8 @@ use crate::simulation::Reply;
 /// The ordinary runs that all findings share for making their replies small, and how many each gets.
 const SHRINKING_RUNS: usize = 300;
 const RUNS_PER_FINDING: (usize, usize) = (8, 60);
+/// What they may take together where each run is long.
+const MAX_SHRINKING_RUNS: usize = 1500;
 
 /// What came of [`explore`](super::explore).
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -94,40 +98,6 @@ pub struct Finding {
     pub replies: Vec<Reply>,
 }
 
-/// The sorts of [`Finding`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(into = "&str")]
-pub enum FindingKind {
-    /// The run ends in an error that the script did not throw on purpose.
-    Crash,
-    /// Such an error turns a slot into `null`, or is lost in a promise or a timer.
-    SwallowedError,
-    /// `null`, `undefined`, `NaN`, an object or a promise gets into a prompt.
-    OddPrompt,
-    /// A loop goes on until the cap on agents.
-    AgentCap,
-    /// The script computes, or takes memory, until a limit stops it.
-    Limit,
-    /// The script waits, and nothing is pending.
-    Deadlock,
-    /// The result depends on the order in which agents finish. This is only a hint.
-    Order,
-}
-
-impl From<FindingKind> for &'static str {
-    fn from(kind: FindingKind) -> Self {
-        match kind {
-            FindingKind::Crash => "crash",
-            FindingKind::SwallowedError => "swallowed-error",
-            FindingKind::OddPrompt => "odd-prompt",
-            FindingKind::AgentCap => "agent-cap",
-            FindingKind::Limit => "limit",
-            FindingKind::Deadlock => "deadlock",
-            FindingKind::Order => "order",
-        }
-    }
-}
-
 impl Exploration {
     pub(super) fn of(outcome: Outcome, clues: &Clues, options: &Options) -> Self {
         let Outcome { mut stage, plain, mut found, branches, sites, is_settled } = outcome;
@@ -138,7 +108,10 @@ impl Exploration {
         // An error that can end the run needs no second mention where a slot swallows it.
         let crashes: Vec<_> = found.keys().filter(|key| key.0 == FindingKind::Crash).map(|key| key.1.clone()).collect();
         found.retain(|(kind, site), _| *kind != FindingKind::SwallowedError || !crashes.contains(site));
-        let allowance = (SHRINKING_RUNS / found.len().max(1)).clamp(RUNS_PER_FINDING.0, RUNS_PER_FINDING.1);
+        let allowance = Allowance {
+            runs: (SHRINKING_RUNS / found.len().max(1)).clamp(RUNS_PER_FINDING.0, RUNS_PER_FINDING.1),
+            last_effort: stage.effort + MAX_SHRINKING_RUNS * USUAL_EFFORT,
+        };
         let mut all: Vec<Finding> = Vec::new();
         stage.runs_away = false;
         for (key, scenario) in found {

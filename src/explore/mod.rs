@@ -22,14 +22,17 @@ mod analysis;
 mod args;
 mod cast;
 mod clues;
+mod effort;
 mod finding;
 mod plan;
+mod proof;
 mod reproduce;
 mod scenario;
 mod search;
 mod stage;
 mod symptom;
 mod tweaks;
+mod usage;
 mod wording;
 mod written;
 
@@ -37,10 +40,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-pub use self::finding::{Coverage, Exploration, Finding, FindingKind};
-pub use self::plan::{Agents, Basis, Most, PhasePlan, Plan, plan};
+pub use self::finding::{Coverage, Exploration, Finding};
+pub use self::plan::{Agents, PhasePlan, Plan, plan};
+pub use self::proof::{Basis, Most};
 use self::search::Search;
 use self::stage::Stage;
+pub use self::symptom::FindingKind;
 pub use self::written::{Checked, ExportError, case_of_run, check_case};
 use crate::runtime::{Lookup, Workflow};
 

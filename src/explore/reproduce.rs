@@ -5,18 +5,26 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::cast::RoleId;
-use super::finding::FindingKind;
-use super::scenario::{Change, Scenario};
-use super::stage::{CONCURRENCY, Stage, Trial, USUAL_EFFORT};
-use super::symptom::{self, Key, Symptom};
+use super::effort::USUAL_EFFORT;
+use super::scenario::{Change, RoleId, Scenario};
+use super::stage::{CONCURRENCY, Stage, Trial};
+use super::symptom::{self, FindingKind, Key, Symptom};
 use crate::backend::{AgentRequest, Schema};
-use crate::simulation::{Mock, Reply, Responder, Scripted};
+use crate::simulation::{Mock, Reply, Responder};
 
 /// What `run` allows on the smallest and on the largest machine (clause C1).
 const USUAL_CONCURRENCIES: [usize; 2] = [2, 16];
 /// A common start of prompts is cut to this many bytes, and is of no use below the other number.
 const PREFIX_BYTES: std::ops::RangeInclusive<usize> = 8..=60;
+
+/// What may be spent on making a finding's scenario and replies smaller.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// The work of this many ordinary runs.
+    pub runs: usize,
+    /// Long runs get a few tries beyond that, but none once the stage's effort has come to this.
+    pub last_effort: usize,
+}
 
 pub struct Reproduction {
     pub scenario: Scenario,
@@ -27,21 +35,20 @@ pub struct Reproduction {
     pub concurrency: Option<usize>,
 }
 
-/// `allowance` is how many ordinary runs it may spend on making the replies smaller.
 pub fn reproduce(
     stage: &mut Stage,
     key: &Key,
     found: Scenario,
     plain: &Scenario,
-    allowance: usize,
+    allowance: Allowance,
 ) -> Option<Reproduction> {
-    let mut shrinker = Shrinker { until: (0, 0), stage, key };
+    let mut shrinker = Shrinker { stage, key, until_effort: 0, until_runs: 0, last_effort: allowance.last_effort };
     // The sentence comes from the scenario, so that gets more of the effort than the replies do.
-    shrinker.allow(3 * allowance, 14);
+    shrinker.allow(3 * allowance.runs, 14);
     let scenario = shrinker.scenario(found, plain);
     let (trial, entries) = transcribe(shrinker.stage, &scenario);
     let symptom = trial.symptoms.iter().find(|symptom| symptom.key() == *key)?.clone();
-    shrinker.allow(allowance, 3);
+    shrinker.allow(allowance.runs, 3);
     let exact: Vec<Reply> = entries.iter().map(|entry| entry.reply.clone()).collect();
     let small = shrinker.replies(&scenario, entries);
 
@@ -91,7 +98,9 @@ struct Shrinker<'a> {
     stage: &'a mut Stage,
     key: &'a Key,
     /// The stage's effort and its count of runs at which to make do with what there is. Both must be reached.
-    until: (usize, usize),
+    until_effort: usize,
+    until_runs: usize,
+    last_effort: usize,
 }
 
 impl Shrinker<'_> {
@@ -99,11 +108,13 @@ impl Shrinker<'_> {
     fn allow(&mut self, runs: usize, tries: usize) {
         // Runs up to the agent cap are long, and their replies are the ones that need it most.
         let factor = if self.key.0 == FindingKind::AgentCap { 8 } else { 1 };
-        self.until = (self.stage.effort + factor * runs * USUAL_EFFORT, self.stage.runs + tries);
+        (self.until_effort, self.until_runs) =
+            (self.stage.effort + factor * runs * USUAL_EFFORT, self.stage.runs + tries);
     }
 
     fn has_time(&self) -> bool {
-        self.stage.effort < self.until.0 || self.stage.runs < self.until.1
+        let Stage { effort, runs, .. } = *self.stage;
+        effort < self.until_effort || runs < self.until_runs && effort < self.last_effort
     }
 
     fn adopt(&mut self, best: &mut Scenario, candidate: Scenario) -> bool {
@@ -128,7 +139,7 @@ impl Shrinker<'_> {
         }
         let (args, budget) = (best.args.clone(), best.budget);
         let with_tweaks = |tweaks: &[_]| Scenario { args: args.clone(), budget, tweaks: tweaks.to_vec() };
-        let tweaks = fewest(best.tweaks.clone(), |tweaks| self.adopt(&mut best, with_tweaks(tweaks)));
+        let tweaks = self.fewest(best.tweaks.clone(), |this, rest| this.adopt(&mut best, with_tweaks(rest)));
 
         // One agent that fails says more than all of them failing, and `null` is the plainest way to fail.
         for index in 0..tweaks.len() {
@@ -143,13 +154,13 @@ impl Shrinker<'_> {
         }
         // A tweak may have been needed only to put another on the right call.
         if tweaks.len() > 1 && best.tweaks != tweaks {
-            fewest(best.tweaks.clone(), |tweaks| self.adopt(&mut best, with_tweaks(tweaks)));
+            self.fewest(best.tweaks.clone(), |this, rest| this.adopt(&mut best, with_tweaks(rest)));
         }
         best
     }
 
     fn shows(&mut self, scenario: &Scenario, replies: &[Reply], concurrency: usize) -> bool {
-        let mut run = |replies| self.stage.replay(scenario, Scripted::new(replies).or(Mock::new(0)), concurrency);
+        let mut run = |replies| self.stage.replay(scenario, replies, concurrency);
         let report = run(replies.to_vec());
         if self.key.0 != FindingKind::Order {
             return symptom::of(&report).iter().any(|symptom| symptom.key() == *self.key);
@@ -159,10 +170,10 @@ impl Shrinker<'_> {
     }
 
     fn adopt_entries(&mut self, scenario: &Scenario, best: &mut Vec<Entry>, candidate: Vec<Entry>) -> bool {
-        let replies: Vec<Reply> = candidate.iter().map(|entry| entry.reply.clone()).collect();
+        let replies = || candidate.iter().map(|entry| &entry.reply);
         let holds = self.has_time()
-            && !replies.iter().eq(best.iter().map(|entry| &entry.reply))
-            && self.shows(scenario, &replies, CONCURRENCY);
+            && !replies().eq(best.iter().map(|entry| &entry.reply))
+            && self.shows(scenario, &replies().cloned().collect::<Vec<_>>(), CONCURRENCY);
         if holds {
             *best = candidate;
         }
@@ -175,6 +186,9 @@ impl Shrinker<'_> {
         roles.dedup();
         // Later calls first: a change to an early reply changes the prompts by which later ones are matched.
         for &role in roles.iter().rev() {
+            if !self.has_time() {
+                break;
+            }
             let candidate = merged(&best, role);
             self.adopt_entries(scenario, &mut best, candidate);
         }
@@ -188,18 +202,38 @@ impl Shrinker<'_> {
             candidate.iter_mut().for_each(simplify);
             self.adopt_entries(scenario, &mut best, candidate);
         }
-        fewest(best.clone(), |entries| self.adopt_entries(scenario, &mut best, entries.to_vec()));
+        self.fewest(best.clone(), |this, rest| this.adopt_entries(scenario, &mut best, rest.to_vec()));
 
         for index in 0..best.len() {
             let mut step = 0;
             while let Some(smaller) = best[index].smaller_value(step).filter(|_| self.has_time()) {
-                let mut candidate = best.clone();
-                let is_valid = best[index].schema.iter().all(|schema| schema.is_satisfied_by(&smaller));
-                candidate[index].reply.value = Some(smaller);
-                step += usize::from(!(is_valid && self.adopt_entries(scenario, &mut best, candidate)));
+                let is_adopted = best[index].schema.iter().all(|schema| schema.is_satisfied_by(&smaller)) && {
+                    let mut candidate = best.clone();
+                    candidate[index].reply.value = Some(smaller);
+                    self.adopt_entries(scenario, &mut best, candidate)
+                };
+                step += usize::from(!is_adopted);
             }
         }
         best.into_iter().map(|entry| entry.reply).collect()
+    }
+
+    /// Takes away ever smaller stretches of `items`, for as long as `holds` is true of the rest.
+    fn fewest<T: Clone>(&mut self, mut items: Vec<T>, mut holds: impl FnMut(&mut Self, &[T]) -> bool) -> Vec<T> {
+        let mut stretch = items.len().div_ceil(2);
+        while stretch > 0 {
+            let mut start = 0;
+            while start < items.len() && self.has_time() {
+                let rest = [&items[..start], &items[items.len().min(start + stretch)..]].concat();
+                if holds(self, &rest) {
+                    items = rest;
+                } else {
+                    start += stretch;
+                }
+            }
+            stretch = if stretch == 1 { 0 } else { stretch.min(items.len()).div_ceil(2) };
+        }
+        items
     }
 }
 
@@ -239,22 +273,4 @@ fn merged(entries: &[Entry], role: RoleId) -> Vec<Entry> {
         ..ours[0].clone()
     });
     others
-}
-
-/// Takes away ever smaller stretches of `items`, for as long as `holds` is true of the rest.
-fn fewest<T: Clone>(mut items: Vec<T>, mut holds: impl FnMut(&[T]) -> bool) -> Vec<T> {
-    let mut stretch = items.len().div_ceil(2);
-    while stretch > 0 {
-        let mut start = 0;
-        while start < items.len() {
-            let rest = [&items[..start], &items[items.len().min(start + stretch)..]].concat();
-            if holds(&rest) {
-                items = rest;
-            } else {
-                start += stretch;
-            }
-        }
-        stretch = if stretch == 1 { 0 } else { stretch.min(items.len()).div_ceil(2) };
-    }
-    items
 }

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::cast::RoleId;
 use crate::simulation::ChoiceKind;
+
+/// A kind of agent, by the order in which the search has met them.
+pub type RoleId = usize;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Scenario {

@@ -12,12 +12,11 @@ use indexmap::map::Entry;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::Value;
 
-use super::cast::RoleId;
 use super::clues::Clues;
-use super::finding::FindingKind;
-use super::scenario::{Change, Scenario, Tweak};
-use super::stage::{Stage, Trial, USUAL_EFFORT};
-use super::symptom::Key;
+use super::effort::USUAL_EFFORT;
+use super::scenario::{Change, RoleId, Scenario, Tweak};
+use super::stage::{Stage, Trial};
+use super::symptom::{FindingKind, Key};
 use super::tweaks::{self, Mood};
 use super::{Args, Options};
 use crate::runtime::Site;
@@ -28,7 +27,6 @@ const PATIENCE: usize = 300;
 const BUDGET_POINTS: usize = 12;
 /// Room for a script that holds back a reserve, and so does nothing on a small budget.
 const AMPLE_BUDGETS: [u64; 2] = [60_000, 250_000];
-const MAX_ARGS_TRIES: usize = 300;
 /// The plainest failures and the moods are tried even in a short search, for the work of up to this many runs.
 const OPENING_RUNS: usize = 2000;
 
@@ -109,8 +107,7 @@ impl<'a> Search<'a> {
         if let Args::Given(args) = args {
             return self.outcome.plain.args = args.clone().map(Arc::new);
         }
-        for args in super::args::choose(&mut self.outcome.stage, self.clues, self.outcome.plain.budget, MAX_ARGS_TRIES)
-        {
+        for args in super::args::choose(&mut self.outcome.stage, self.clues, self.outcome.plain.budget) {
             let scenario = Scenario { args: args.map(Arc::<Value>::new), ..self.outcome.plain.clone() };
             if self.bases.is_empty() {
                 self.outcome.plain = scenario.clone();

@@ -3,22 +3,18 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
-use serde_json::Value;
 
-use super::Options;
 use super::actor::{Actor, LONGEST_TURN_MS, Part};
-use super::cast::{Cast, RoleId};
-use super::finding::FindingKind;
-use super::scenario::{Change, Scenario};
-use super::symptom::{self, Symptom};
+use super::cast::Cast;
+use super::scenario::{Change, RoleId, Scenario};
+use super::symptom::{self, FindingKind, Symptom};
+use super::{Options, effort};
 use crate::backend::AgentRequest;
-use crate::runtime::{Call, ChildRef, ErrorKind, Limits, Lookup, Report, RunId, RunOptions, Status, Workflow};
-use crate::simulation::{ChoiceKind, Reply, Responder, Simulator};
+use crate::runtime::{ChildRef, ErrorKind, Limits, Lookup, Report, RunId, RunOptions, Status, Workflow};
+use crate::simulation::{ChoiceKind, Mock, Reply, Responder, Scripted, Simulator};
 
 /// No agent waits for a slot, so a run does not depend on the machine and its timeline shows what waits for what.
 pub const CONCURRENCY: usize = 1000;
-/// The effort of an ordinary run. A unit is about a microsecond, but is counted from what a run did.
-pub const USUAL_EFFORT: usize = 450;
 /// Once a script is known to run away, there is no need to follow it to the cap each time.
 const RUNAWAY_AGENTS: usize = 300;
 /// A chain of this many agents, each waiting for the last, is taken for a loop.
@@ -119,7 +115,7 @@ impl Stage {
         scenario: &Scenario,
         listen: &mut (impl FnMut(&AgentRequest, RoleId, &Reply) + Send),
     ) -> Trial {
-        let options = self.options(scenario.args.as_deref(), scenario.budget, CONCURRENCY);
+        let options = self.begin_run(scenario, CONCURRENCY);
         let mut actor = Actor::new(&mut self.cast, scenario);
         let responder = |request: &AgentRequest| {
             let reply = actor.reply(request);
@@ -128,22 +124,24 @@ impl Stage {
         };
         let report = self.workflow.simulate(&Simulator::new(responder), options);
         let Actor { parts, counts, .. } = actor;
-        self.count(&report);
+        self.effort += effort::of_run(&report);
         Trial { report, parts, counts, symptoms: Vec::new() }
     }
 
-    /// A run with the args of `scenario` and its budget, and with other replies.
-    pub fn replay(&mut self, scenario: &Scenario, responder: impl Responder, concurrency: usize) -> Report {
-        let options = self.options(scenario.args.as_deref(), scenario.budget, concurrency);
-        let report = self.workflow.simulate(&Simulator::new(responder), options);
-        self.count(&report);
+    /// A run with the args of `scenario` and its budget, as `run --replies FILE --mock` would make it.
+    pub fn replay(&mut self, scenario: &Scenario, replies: Vec<Reply>, concurrency: usize) -> Report {
+        let (options, entries) = (self.begin_run(scenario, concurrency), replies.len());
+        let report = self.workflow.simulate(&Simulator::new(Scripted::new(replies).or(Mock::new(0))), options);
+        self.effort += effort::of_run(&report) + effort::of_matching(entries, &report);
         report
     }
 
-    fn options(&self, args: Option<&Value>, budget: Option<u64>, concurrency: usize) -> RunOptions {
+    fn begin_run(&mut self, scenario: &Scenario, concurrency: usize) -> RunOptions {
+        self.runs += 1;
+        self.effort += scenario.args.as_deref().map_or(0, effort::of_copy);
         RunOptions {
-            args: args.cloned(),
-            budget,
+            args: scenario.args.as_deref().cloned(),
+            budget: scenario.budget,
             concurrency: Some(concurrency),
             max_agents: self.runs_away.then_some(RUNAWAY_AGENTS),
             limits: self.limits,
@@ -151,15 +149,6 @@ impl Stage {
             run_id: Some(self.run_id.clone()),
             ..RunOptions::default()
         }
-    }
-
-    fn count(&mut self, report: &Report) {
-        let of_call =
-            |call: &Call| 35 + call.prompt.len() / 60 + call.result.as_deref().map_or(0, |it| 3 * size_of_value(it));
-        let agents: usize = report.calls.iter().map(of_call).sum();
-        let branches: usize = report.branch_counts.iter().map(|&count| count as usize).sum();
-        self.runs += 1;
-        self.effort += 80 + agents + branches.min(50_000) + if met_limit(report) { 50_000 } else { 0 };
     }
 
     /// A tweak of one call among several may land on another call in another order, and a budget always runs out by
@@ -172,14 +161,6 @@ impl Stage {
         }
         let usual = self.perform_once(&scenario.without(|change| *change == Change::Slow), &mut |_, _, _| {});
         symptom::of_order(&usual.report, &trial.report, self.cast[slow.role].site.clone())
-    }
-}
-
-fn size_of_value(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(items) => items.iter().map(size_of_value).sum(),
-        Value::Object(fields) => fields.values().map(size_of_value).sum(),
-        _ => 0,
     }
 }
 

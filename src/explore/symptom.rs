@@ -2,11 +2,46 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::FindingKind;
+use serde::Serialize;
+
 use crate::runtime::{ErrorKind, Incident, IncidentKind, Report, ScriptError, Site, Status};
 
 /// Clause C3.
 pub const AGENT_CAP: usize = 1000;
+
+/// The sorts of [`Finding`](super::Finding).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(into = "&str")]
+pub enum FindingKind {
+    /// The run ends in an error that the script did not throw on purpose.
+    Crash,
+    /// Such an error turns a slot into `null`, or is lost in a promise or a timer.
+    SwallowedError,
+    /// `null`, `undefined`, `NaN`, an object or a promise gets into a prompt.
+    OddPrompt,
+    /// A loop goes on until the cap on agents.
+    AgentCap,
+    /// The script computes, or takes memory, until a limit stops it.
+    Limit,
+    /// The script waits, and nothing is pending.
+    Deadlock,
+    /// The result depends on the order in which agents finish. This is only a hint.
+    Order,
+}
+
+impl From<FindingKind> for &'static str {
+    fn from(kind: FindingKind) -> Self {
+        match kind {
+            FindingKind::Crash => "crash",
+            FindingKind::SwallowedError => "swallowed-error",
+            FindingKind::OddPrompt => "odd-prompt",
+            FindingKind::AgentCap => "agent-cap",
+            FindingKind::Limit => "limit",
+            FindingKind::Deadlock => "deadlock",
+            FindingKind::Order => "order",
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Symptom {
@@ -80,7 +115,7 @@ fn of_incident(incident: &Incident) -> Option<Symptom> {
     Some(Symptom { kind, site: incident.site.clone(), detail })
 }
 
-pub fn busiest_site(report: &Report) -> Option<Site> {
+fn busiest_site(report: &Report) -> Option<Site> {
     let mut counts = BTreeMap::<&Site, usize>::new();
     report.calls.iter().filter_map(|call| call.site.as_ref()).for_each(|site| *counts.entry(site).or_default() += 1);
     counts.into_iter().rev().max_by_key(|&(_, count)| count).map(|(site, _)| site.clone())

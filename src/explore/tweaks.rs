@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use serde_json::Value;
 
-use super::cast::{Decision, Role, RoleId};
+use super::cast::{Decision, Role};
 use super::clues::Clues;
-use super::scenario::{Change, Tweak};
+use super::scenario::{Change, RoleId, Tweak};
 use crate::simulation::ChoiceKind;
 
 /// How many calls of one role fail alone, besides the last.

@@ -3,10 +3,9 @@
 use serde_json::{Value, json};
 
 use super::cast::{Cast, Decision};
-use super::finding::FindingKind;
 use super::reproduce::Reproduction;
 use super::scenario::{Change, Path, Tweak};
-use super::symptom::{AGENT_CAP, Detail, Symptom};
+use super::symptom::{AGENT_CAP, Detail, FindingKind, Symptom};
 use crate::runtime::{IncidentKind, Site};
 use crate::simulation::ChoiceKind;
 use crate::text::shortened;

@@ -17,6 +17,12 @@ pub(crate) fn example(pattern: &str, least: usize, random: &mut Rng) -> Option<S
     Some(writer.text)
 }
 
+/// An [`example`] that is always the same.
+#[cfg(feature = "javascript")]
+pub(crate) fn text_matching(pattern: &str) -> Option<String> {
+    example(pattern, 1, &mut Rng::with_seed(0))
+}
+
 /// The parser knows no look-around, so each becomes a group whose name tells the writer to skip it.
 fn parse(pattern: &str) -> Option<Hir> {
     let mut pattern = pattern.to_owned();

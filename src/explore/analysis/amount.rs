@@ -1,6 +1,6 @@
 //! Ranges of numbers that remember why they have no end.
 
-use crate::explore::plan::{Basis, Most};
+use crate::explore::proof::{Basis, Most};
 use crate::source::{Source, Span};
 
 /// Why there is no bound, from the most telling.

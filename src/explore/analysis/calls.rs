@@ -73,27 +73,25 @@ impl<'a> Analysis<'a> {
     }
 
     fn call_method(&mut self, receiver: &Value, name: &swc_atoms::Atom, arguments: &Items, place: Place) -> Value {
-        // Objects of the script's own and globals have methods of their own. All else shares the built-in ones.
-        let (mut holders, mut promises, mut rest) =
-            (Value::default(), Value::default(), receiver.clone().without(NULLISH));
-        rest.objects.retain(|id| {
-            match &self.heap[*id].object {
-                Object::Record(_) | Object::Builtin(_) | Object::Closure(_) => holders.objects.push(*id),
-                Object::Promise(_) => promises.objects.push(*id),
-                _ => return true,
-            }
-            false
-        });
-        let ways = [holders, promises, rest].into_iter().enumerate().filter(|(_, receiver)| !receiver.is_nothing());
-        self.one_of(ways, |this, (way, receiver)| match way {
-            0 => {
+        enum Kind {
+            /// Objects of the script's own and globals have methods of their own.
+            Holder,
+            Promise,
+            Other,
+        }
+        let (promises, rest) = receiver.split(|id| matches!(self.heap[id].object, Object::Promise(_)));
+        let (holders, rest) = rest
+            .split(|id| matches!(self.heap[id].object, Object::Record(_) | Object::Builtin(_) | Object::Closure(_)));
+        let ways = [(Kind::Holder, holders), (Kind::Promise, promises), (Kind::Other, rest.without(NULLISH))];
+        self.one_of(ways.into_iter().filter(|(_, it)| !it.is_nothing()), |this, (kind, receiver)| match kind {
+            Kind::Holder => {
                 let method = this.field(&receiver, name, place.span);
                 // What an object lacks may come from its prototype, as `hasOwnProperty` does.
                 let inherited = if method.has(UNDEFINED) { Value::unknown() } else { Value::default() };
                 this.call(&method, arguments, place).or(&inherited)
             }
-            1 => this.promise_method(&receiver, name, arguments, place),
-            _ => this.builtin_method(&receiver, name, arguments, place),
+            Kind::Promise => this.promise_method(&receiver, name, arguments, place),
+            Kind::Other => this.builtin_method(&receiver, name, arguments, place),
         })
     }
 

@@ -8,7 +8,7 @@ use super::amount::Amount;
 use super::heap::{Object, Record};
 use super::tally::Phase;
 use super::value::{ANY_TEXT, Items, NULL, NULLISH, OPAQUE, UNDEFINED, UNKNOWN, Value};
-use crate::explore::args::Sign;
+use crate::explore::usage::Sign;
 use crate::source::Span;
 use crate::syntax::scopes::{BindingId, BindingKind, ScopeKind};
 use crate::syntax::{constant_text, key_name, span_of};

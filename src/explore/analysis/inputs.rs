@@ -8,8 +8,8 @@ use super::Analysis;
 use super::amount::{Amount, Reason};
 use super::heap::{Id, Object, Place, Record};
 use super::value::{FALSE, INPUT, Items, NULL, TRUE, UNDEFINED, Value};
-use crate::explore::args::{Sign, Usage};
-use crate::explore::clues::text_matching;
+use crate::explore::usage::{Sign, Usage};
+use crate::simulation::pattern::text_matching;
 use crate::source::Span;
 
 /// A script that walks a tree in its `args` would otherwise have no end of parts.

@@ -6,7 +6,7 @@ use super::Analysis;
 use super::amount::{Amount, Reason};
 use super::heap::{Object, Place};
 use super::value::{ANY_TEXT, INPUT, Items, NULL, NULLISH, UNDEFINED, Value};
-use crate::explore::args::Sign;
+use crate::explore::usage::Sign;
 
 /// No built-in has a longer path than `Object.prototype.hasOwnProperty.call`.
 const MAX_PATH_STEPS: usize = 4;

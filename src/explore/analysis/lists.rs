@@ -5,7 +5,7 @@ use super::amount::{Amount, Reason};
 use super::heap::{Object, Place};
 use super::tally::Counter;
 use super::value::{ANY_TEXT, CUT_TEXT, INPUT, Items, OPAQUE, UNDEFINED, UNKNOWN, Value};
-use crate::explore::args::Sign;
+use crate::explore::usage::Sign;
 
 /// A callback is stepped through once for each item of a list up to this long, and otherwise once for all.
 const MAX_UNROLLED: usize = 16;
@@ -84,15 +84,9 @@ impl Analysis<'_> {
             return self.iterate(receiver, place.span);
         }
         self.note(receiver, Sign::Sequence);
-        let (mut rest, mut inputs) = (receiver.clone(), Vec::new());
-        rest.objects.retain(|id| {
-            !matches!(self.heap[*id].object, Object::Input(_)) || {
-                inputs.push(*id);
-                false
-            }
-        });
+        let (inputs, rest) = receiver.split(|id| matches!(self.heap[id].object, Object::Input(_)));
         let known = self.iterate(&rest, place.span);
-        inputs.into_iter().fold(known, |items, id| items.or(&self.input_sequence(id)))
+        inputs.objects.into_iter().fold(known, |items, id| items.or(&self.input_sequence(id)))
     }
 
     fn list_method(&mut self, receiver: &Value, name: &str, arguments: &Items, place: Place) -> Option<Value> {
@@ -228,13 +222,8 @@ impl Analysis<'_> {
 
     fn flattened(&mut self, nested: &Items, place: Place) -> Items {
         let mut opened = |value: &Value| {
-            let (mut lists, mut single) = (Value::of(value.flags & UNKNOWN), value.clone());
-            single.objects.retain(|id| {
-                !matches!(self.heap[*id].object, Object::List(..)) || {
-                    lists.objects.push(*id);
-                    false
-                }
-            });
+            let (lists, single) = value.split(|id| matches!(self.heap[id].object, Object::List(..)));
+            let lists = lists.with(value.flags & UNKNOWN);
             // A part of `args` may be a list, but this is no sign that it is one.
             let input = value.has(INPUT).then(|| Items::any(Value::unknown(), Amount::open(Reason::Args, place.span)));
             let lists = (!lists.is_nothing()).then(|| self.iterate(&lists, place.span));

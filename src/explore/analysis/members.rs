@@ -7,7 +7,7 @@ use super::Analysis;
 use super::amount::{Amount, Reason};
 use super::heap::{Id, Object};
 use super::value::{ANY_TEXT, INPUT, Items, NULLISH, OPAQUE, TEXT, UNDEFINED, UNKNOWN, Value};
-use crate::explore::args::Sign;
+use crate::explore::usage::Sign;
 use crate::source::Span;
 use crate::syntax::{member_name, span_of};
 

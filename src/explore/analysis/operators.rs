@@ -10,7 +10,7 @@ use super::amount::{Amount, Reason};
 use super::heap::Object;
 use super::members::Target;
 use super::value::{ANY_TEXT, FALSE, INPUT, NULL, NULLISH, OPAQUE, TEXT, TRUE, UNDEFINED, UNKNOWN, Value};
-use crate::explore::args::Sign;
+use crate::explore::usage::Sign;
 use crate::source::Span;
 use crate::syntax::{constant_text, span_of};
 
@@ -82,8 +82,6 @@ impl<'a> Analysis<'a> {
             ];
             let named = signs.into_iter().filter(|(name, _)| constant_text(&node.right) == Some(name));
             named.for_each(|(_, sign)| self.note(&operand, sign));
-            let right = self.expression(&node.right);
-            return self.operate(node.op, &left, &right, span_of(node));
         }
         let right = self.expression(&node.right);
         if matches!(node.op, BinaryOp::EqEq | BinaryOp::EqEqEq | BinaryOp::NotEq | BinaryOp::NotEqEq) {

@@ -80,6 +80,12 @@ impl Value {
         Self { flags: self.flags & !flags, ..self }
     }
 
+    /// Its objects for which `is_wanted` holds, and all else that it may be.
+    pub fn split(&self, is_wanted: impl Fn(Id) -> bool) -> (Self, Self) {
+        let (wanted, others) = self.objects.iter().copied().partition(|&id| is_wanted(id));
+        (Self { objects: wanted, ..Self::default() }, Self { objects: others, ..self.clone() })
+    }
+
     pub fn or(mut self, other: &Self) -> Self {
         self.flags |= other.flags;
         self.number = self.number.into_iter().chain(other.number).reduce(Amount::or);
@@ -143,10 +149,9 @@ impl Value {
     /// Whether it is what `flags` stand for, if that is certain.
     pub fn is(&self, flags: u8) -> Option<bool> {
         if self.is_nothing() || self.has(OPAQUE) {
-            None
-        } else {
-            if self.is_only(flags) { Some(true) } else { (!self.has(flags)).then_some(false) }
+            return None;
         }
+        if self.is_only(flags) { Some(true) } else { (!self.has(flags)).then_some(false) }
     }
 }
 

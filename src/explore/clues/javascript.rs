@@ -1,6 +1,5 @@
 //! The clues in a JavaScript script.
 
-use fastrand::Rng;
 use swc_ecma_ast::{
     ArrayLit, BinExpr, CallExpr, Expr, KeyValueProp, Lit, MemberProp, ObjectPatProp, OptCall, OptChainBase, SwitchStmt,
 };
@@ -8,7 +7,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::Clues;
 use crate::explore::analysis;
-use crate::simulation::pattern;
+use crate::simulation::pattern::text_matching;
 use crate::source::Source;
 use crate::syntax::{self, constant_text, key_name, member_name};
 
@@ -45,10 +44,6 @@ fn name_of(mut expression: &Expr) -> Option<&str> {
             other => return Some(as_member(other)?.1),
         };
     }
-}
-
-pub fn text_matching(pattern: &str) -> Option<String> {
-    pattern::example(pattern, 1, &mut Rng::with_seed(0))
 }
 
 fn pattern_text(expression: &Expr) -> Option<String> {

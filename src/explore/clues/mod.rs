@@ -7,11 +7,8 @@ mod rhai;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-#[cfg(feature = "javascript")]
-pub use self::javascript::text_matching;
-use super::args::Usage;
 use super::scenario::Change;
-
+use super::usage::Usage;
 use crate::source::Source;
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use rhai::{ASTNode, Expr, FnCallExpr, Stmt};
 
 use super::Clues;
 use crate::dialect;
-use crate::explore::args::Usage;
+use crate::explore::usage::Usage;
 use crate::source::Source;
 
 pub fn read(source: &Source, clues: &mut Clues) {

@@ -6,11 +6,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::Most;
-use crate::explore::cast::RoleId;
-use crate::explore::finding::FindingKind;
-use crate::explore::scenario::{Change, Scenario, Tweak};
+use crate::explore::scenario::{Change, RoleId, Scenario, Tweak};
 use crate::explore::stage::{Stage, Trial};
-use crate::explore::symptom::AGENT_CAP;
+use crate::explore::symptom::{AGENT_CAP, FindingKind};
 use crate::runtime::{Call, ErrorKind, Outcome, Report, Status};
 use crate::simulation::ChoiceKind;
 
