@@ -203,7 +203,7 @@ impl<'a> Excerpt<'a> {
         if self.lines.range().len() > EXCERPT_BYTES { source.clamp(around) } else { self.lines }
     }
 
-    fn snippet(&self, source: &Source) -> Snippet<'a, Annotation<'a>> {
+    fn snippet(&self, source: &'a Source) -> Snippet<'a, Annotation<'a>> {
         let shown = self.shown(source);
         let marks = self.marks.iter().map(|&(span, label)| {
             let within = |offset: u32| (offset.clamp(shown.start, shown.end) - shown.start) as usize;
@@ -211,7 +211,11 @@ impl<'a> Excerpt<'a> {
             kind.span(within(span.start)..within(span.end)).label(label.map(printable))
         });
         // The renderer has pictures only for ASCII's control characters. The others get a sign of the same length.
-        let code = source.slice(shown).replace(|character| matches!(character, '\u{80}'..='\u{9f}'), "¤");
+        let code = source.slice(shown);
+        let code = match memchr::memchr(0xc2, code.as_bytes()) {
+            Some(_) => code.replace(|character| matches!(character, '\u{80}'..='\u{9f}'), "¤").into(),
+            None => Cow::Borrowed(code),
+        };
         Snippet::source(code).line_start(source.line_of(shown.start) as usize).annotations(marks)
     }
 }

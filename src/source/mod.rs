@@ -1,5 +1,7 @@
 //! A script's text, and positions in it.
 
+mod columns;
+
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use self::columns::{Columns, Length};
 use crate::text::{decode, normalised};
 
 /// The largest script that is accepted, in bytes (clause S1).
@@ -32,6 +35,7 @@ struct Contents {
     /// The text as given, if it had a BOM or carriage returns.
     original: Option<String>,
     line_starts: OnceLock<Vec<u32>>,
+    columns: Columns,
 }
 
 impl Source {
@@ -42,7 +46,13 @@ impl Source {
             Some(text) => (text, Some(given)),
             None => (given, None),
         };
-        Self(Arc::new(Contents { name: name.into(), text, original, line_starts: OnceLock::new() }))
+        Self(Arc::new(Contents {
+            name: name.into(),
+            text,
+            original,
+            line_starts: OnceLock::new(),
+            columns: Columns::default(),
+        }))
     }
 
     /// Reads a script from a file, and names it after the path.
@@ -101,16 +111,24 @@ impl Source {
 
     /// The line and column of a byte offset. An offset past the end gives the end.
     pub fn position(&self, offset: u32) -> Position {
-        let line = self.line_of(offset);
-        let before = self.slice(Span::new(self.line_span(line).start, offset));
-        Position { line, column: before.chars().count() as u32 + 1 }
+        Position { line: self.line_of(offset), column: self.length_in_line(offset).characters + 1 }
+    }
+
+    /// How many UTF-16 units come before a byte offset in its line. Editors count in those.
+    pub fn utf16_column(&self, offset: u32) -> u32 {
+        self.length_in_line(offset).utf16_units
+    }
+
+    fn length_in_line(&self, offset: u32) -> Length {
+        let before = self.clamp(Span::new(self.line_span(self.line_of(offset)).start, offset));
+        self.0.columns.between(self.text(), before.start as usize, before.end as usize)
     }
 
     /// The byte offset of a position. A column past the end of its line gives the end of that line.
     pub fn offset(&self, position: Position) -> u32 {
         let line = self.line_span(position.line);
-        let character = self.slice(line).char_indices().nth(position.column.saturating_sub(1) as usize);
-        character.map_or(line.end, |(index, _)| line.start + index as u32)
+        let offset = self.0.columns.advance(self.text(), line.start as usize, position.column.saturating_sub(1));
+        line.end.min(offset as u32)
     }
 
     /// The line, from 1, that holds a byte offset.
