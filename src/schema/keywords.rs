@@ -1,6 +1,6 @@
 //! The keywords that a schema may use, and what each holds.
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 /// What the value of a keyword is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +51,15 @@ pub(crate) fn subschemas_mut<'a>(keyword: &str, value: &'a mut Value) -> Vec<&'a
 pub(crate) fn types(schema: &Value) -> impl Iterator<Item = &str> {
     let declared = &schema["type"];
     declared.as_array().map_or(std::slice::from_ref(declared), Vec::as_slice).iter().filter_map(Value::as_str)
+}
+
+/// Adds null to a schema's `type`.
+pub(crate) fn allow_null(keywords: &mut Map<String, Value>) {
+    match keywords.get_mut("type") {
+        Some(Value::Array(names)) if !names.iter().any(|name| name == "null") => names.push("null".into()),
+        Some(name @ Value::String(_)) if name != "null" => *name = json!([name, "null"]),
+        _ => {}
+    }
 }
 
 pub(crate) fn has_type(value: &Value, name: &str) -> bool {

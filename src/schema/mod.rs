@@ -3,32 +3,44 @@
 mod check;
 mod effort;
 pub(crate) mod keywords;
+pub(crate) mod plain;
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use jsonschema::{Draft, Validator};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 /// A JSON Schema that an agent's submission must satisfy, checked and compiled. Clones share it.
 #[derive(Clone)]
 pub struct Schema {
     json: Arc<Value>,
-    validator: Arc<Validator>,
+    /// For a plain schema, it is built when the first value is judged.
+    validator: Arc<OnceLock<Result<Validator, SchemaError>>>,
 }
 
 impl Schema {
     /// Checks a schema by clause O4, and compiles it.
     pub fn compile(json: Value) -> Result<Self, SchemaError> {
-        check::check(&json)?;
-        let mut plain = json.clone();
-        rewrite_as_draft_7(&mut plain);
-        let options = jsonschema::options().with_draft(Draft::Draft7).should_validate_formats(false).offline();
-        let validator = options
-            .build(&plain)
-            .map_err(|error| SchemaError { pointer: error.instance_path().to_string(), message: error.to_string() })?;
-        Ok(Self { json: Arc::new(json), validator: Arc::new(validator) })
+        let schema = Self { json: Arc::new(json), validator: Arc::default() };
+        if !plain::is_plain(&*schema.json) {
+            check::check(&schema.json)?;
+            schema.validator().map_err(SchemaError::clone)?;
+        }
+        Ok(schema)
+    }
+
+    fn validator(&self) -> Result<&Validator, &SchemaError> {
+        let build = || {
+            let mut plain = Value::clone(&self.json);
+            rewrite_as_draft_7(&mut plain);
+            let options = jsonschema::options().with_draft(Draft::Draft7).should_validate_formats(false).offline();
+            options
+                .build(&plain)
+                .map_err(|error| SchemaError { pointer: error.instance_path().to_string(), message: error.to_string() })
+        };
+        self.validator.get_or_init(build).as_ref()
     }
 
     /// The schema as the script wrote it.
@@ -43,7 +55,7 @@ impl Schema {
     }
 
     pub(crate) fn is_satisfied_by(&self, value: &Value) -> bool {
-        self.validator.is_valid(value)
+        self.validator().is_ok_and(|validator| validator.is_valid(value))
     }
 
     /// [`Self::accept`] in place.
@@ -56,17 +68,17 @@ impl Schema {
         if self.is_satisfied_by(value) {
             return Ok(());
         }
-        if !effort::can_list_violations(&self.json, value) {
+        let Some(validator) = self.validator().ok().filter(|_| effort::can_list_violations(&self.json, value)) else {
             return Err(vec![Violation {
                 pointer: String::new(),
                 message: "the value does not fit the schema".into(),
             }]);
-        }
+        };
         let violation = |error: jsonschema::ValidationError| Violation {
             pointer: error.instance_path().to_string(),
             message: error.masked_with("the value").to_string(),
         };
-        Err(self.validator.iter_errors(value).map(violation).collect())
+        Err(validator.iter_errors(value).map(violation).collect())
     }
 }
 
@@ -96,21 +108,13 @@ fn rewrite_as_draft_7(schema: &mut Value) {
         keywords.shift_remove(annotation);
     }
     if keywords.get("nullable") == Some(&Value::Bool(true)) {
-        allow_null(keywords);
+        keywords::allow_null(keywords);
     }
     if keywords.len() > 1
         && let Some(target) = keywords.shift_remove("$ref")
         && let Value::Array(parts) = keywords.entry("allOf").or_insert_with(|| json!([]))
     {
         parts.push(json!({ "$ref": target }));
-    }
-}
-
-fn allow_null(keywords: &mut Map<String, Value>) {
-    match keywords.get_mut("type") {
-        Some(Value::Array(names)) if !names.iter().any(|name| name == "null") => names.push("null".into()),
-        Some(name @ Value::String(_)) if name != "null" => *name = json!([name, "null"]),
-        _ => {}
     }
 }
 

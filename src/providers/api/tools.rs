@@ -12,7 +12,7 @@ use crate::providers::fault::Fault;
 use crate::providers::json::parse_json;
 use crate::providers::link::Link;
 use crate::providers::task::{SUBMIT, Task};
-use crate::schema::keywords::subschemas_mut;
+use crate::schema::keywords::{allow_null, subschemas_mut};
 
 /// The most that a model gets from one call.
 pub(super) const LONGEST_OUTPUT: usize = 60_000;
@@ -54,10 +54,8 @@ fn modernise(schema: &mut Value) {
         subschemas_mut(keyword, value).into_iter().for_each(modernise);
     }
     keywords.shift_remove("$schema");
-    if keywords.shift_remove("nullable") == Some(true.into())
-        && let Some(name @ Value::String(_)) = keywords.get_mut("type").filter(|name| *name != "null")
-    {
-        *name = json!([name, "null"]);
+    if keywords.shift_remove("nullable") == Some(true.into()) {
+        allow_null(keywords);
     }
     if let Some(tuple @ Value::Array(_)) = keywords.get_mut("items") {
         let (tuple, rest) = (tuple.take(), keywords.shift_remove("additionalItems"));
