@@ -1,8 +1,9 @@
 //! Saved and built-in workflows, found by their `meta.name` (clause W5).
 //!
-//! Nothing is cached: each question reads the files as they are now.
+//! A [`Catalog`] caches nothing: each question reads the files as they are now.
 
 mod save;
+mod search;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 pub use self::save::{SaveError, file_stem, save};
+use self::search::Search;
+pub use self::search::Snapshot;
 use crate::runtime::{ChildRef, LoadError, Lookup, LookupError, Workflow};
 use crate::source::Source;
 
@@ -100,34 +103,20 @@ impl Catalog {
     }
 
     /// Every script, in the order of the search. Of those with one name, the first shadows the others.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = Entry> + Send + use<> {
         let project = self.project_folders().map(|folder| (Origin::Project, folder));
-        let saved = project.chain(self.user_folder().map(|folder| (Origin::User, folder)));
+        let saved: Vec<_> = project.chain(self.user_folder().map(|folder| (Origin::User, folder))).collect();
         let built_in = BUILT_IN.iter().map(|&(file, text)| Entry {
             origin: Origin::BuiltIn,
             path: None,
             workflow: Workflow::compile(Source::new(file, text)).map_err(LoadError::from),
         });
-        saved.flat_map(|(origin, folder)| entries_in(&folder, origin)).chain(built_in)
+        saved.into_iter().flat_map(|(origin, folder)| entries_in(&folder, origin)).chain(built_in)
     }
 
     /// The workflow of this name, and its file.
     pub fn named(&self, name: &str) -> Result<(Workflow, Option<PathBuf>), LookupError> {
-        let mut known = Vec::new();
-        for Entry { path, workflow, .. } in self.entries() {
-            match workflow {
-                Ok(workflow) if workflow.meta().name == name => return Ok((workflow, path)),
-                Ok(other) => known.push(other.meta().name.clone()),
-                // A refused script has no name, but this one is surely meant, and must not uncover what it shadows.
-                Err(error) if path.as_deref().and_then(Path::file_stem).is_some_and(|stem| stem == name) => {
-                    return Err(error.into());
-                }
-                Err(_) => {}
-            }
-        }
-        known.sort();
-        known.dedup();
-        Err(LookupError::NotFound { known })
+        Search::new(self).find(name)
     }
 }
 

@@ -42,7 +42,7 @@ impl fmt::Display for ChildRef {
 }
 
 /// Why there is no such child (clause W4).
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum LookupError {
     /// No workflow has that name.
     #[error("no workflow with that name. Available: {}", if known.is_empty() { "none".to_owned() } else { known.join(", ") })]
