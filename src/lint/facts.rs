@@ -1,8 +1,11 @@
 //! What was found out about a script, in terms that both languages share. Rules judge these facts.
 
-use rustc_hash::FxHashSet;
-use serde_json::Value;
+use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+use swc_atoms::Atom;
+
+use super::sketch::{Field, Sketch};
 use crate::meta::Meta;
 use crate::runtime::ChildRef;
 use crate::source::{Source, Span};
@@ -11,6 +14,7 @@ use crate::source::{Source, Span};
 pub struct Facts {
     pub meta: Meta,
     pub meta_literal: Sketch,
+    /// It may be left empty if no comment can be a suppression, and then so may `long_texts`.
     pub comments: Vec<Span>,
     /// The outermost templates that run over several lines, in source order.
     pub long_texts: Vec<Span>,
@@ -19,12 +23,22 @@ pub struct Facts {
     /// The values that clause V2 copies.
     pub copied: Vec<Sketch>,
     pub returns_value: bool,
+    /// Whether `JSON` is JavaScript's.
+    pub can_write_json: bool,
+    pub unsupported: Vec<Unsupported>,
+    /// The templates that are called as the tag of another.
+    pub called_templates: Vec<Span>,
+    /// The fan-outs that go through the results of an earlier one.
+    pub barriers: Vec<Wait>,
+    /// The agents that follow one whose result they do not use.
+    pub sequential_agents: Vec<Wait>,
     pub undefined_names: Vec<UndefinedName>,
     pub endless_budget_loops: Vec<Span>,
     pub dereferences: Vec<Dereference>,
     pub promise_uses: Vec<PromiseUse>,
     /// The `forEach` calls whose callbacks give promises.
     pub async_for_each: Vec<Span>,
+    pub boolean_comparators: Vec<Span>,
     pub missing_fields: Vec<MissingField>,
     pub foreign_choices: Vec<ForeignChoice>,
     pub shifted_indexes: Vec<ShiftedIndex>,
@@ -40,8 +54,7 @@ impl Facts {
 
     /// The calls of `parallel` and `pipeline`, each with its list.
     pub fn fan_outs(&self) -> impl Iterator<Item = (&Call, &Sketch)> {
-        let calls =
-            self.calls.iter().filter(|call| matches!(call.primitive, Primitive::Parallel | Primitive::Pipeline));
+        let calls = self.calls.iter().filter(|call| call.primitive.is_fan_out());
         calls.filter_map(|call| Some((call, call.arguments.first()?)))
     }
 
@@ -85,6 +98,10 @@ impl Primitive {
         Self::ALL.into_iter().find(|primitive| primitive.name() == name)
     }
 
+    pub fn is_fan_out(self) -> bool {
+        matches!(self, Self::Parallel | Self::Pipeline)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Agent => "agent",
@@ -107,125 +124,6 @@ pub struct Call {
     pub within: Option<Span>,
     /// Whether it lies in a function that the script calls itself, perhaps with other values too.
     pub is_in_helper: bool,
-}
-
-/// As much as is certain about a value, and the expression that gave it.
-#[derive(Clone, Default)]
-pub struct Sketch {
-    pub span: Span,
-    pub kind: Kind,
-}
-
-#[derive(Clone, Default)]
-pub enum Kind {
-    #[default]
-    Unknown,
-    Undefined,
-    Null,
-    Boolean(Option<bool>),
-    Number(Option<f64>),
-    Text(Option<String>),
-    List(Box<ListSketch>),
-    Record {
-        fields: Vec<Field>,
-        /// Whether it has just these fields, always.
-        is_exact: bool,
-    },
-    Function,
-    Promise,
-    /// What a call of `agent` gives in Rhai.
-    Answer,
-    /// An instance of the built-in class with this name.
-    Instance(&'static str),
-}
-
-#[derive(Clone, Default)]
-pub struct ListSketch {
-    /// Each item if `is_exact`, and otherwise at most one that stands for all.
-    pub items: Vec<Sketch>,
-    pub is_exact: bool,
-    pub length: Option<usize>,
-    /// The schema that lets an agent make the list as long as it likes.
-    pub unbounded_by: Option<Span>,
-    /// The `slice(0, n)` that has shortened it.
-    pub cut: Option<Span>,
-}
-
-#[derive(Clone)]
-pub struct Field {
-    pub name: String,
-    pub key: Span,
-    pub value: Sketch,
-}
-
-impl Sketch {
-    pub fn fields(&self) -> &[Field] {
-        if let Kind::Record { fields, .. } = &self.kind { fields } else { &[] }
-    }
-
-    pub fn get(&self, name: &str) -> Option<&Self> {
-        self.fields().iter().find(|field| field.name == name).map(|field| &field.value)
-    }
-
-    pub fn list(&self) -> Option<&ListSketch> {
-        if let Kind::List(list) = &self.kind { Some(list) } else { None }
-    }
-
-    pub fn items(&self) -> &[Self] {
-        self.list().map_or(&[], |list| &list.items)
-    }
-
-    /// The value and all that it holds.
-    pub fn parts(&self) -> impl Iterator<Item = &Self> {
-        let mut pending = vec![self];
-        std::iter::from_fn(move || {
-            let part = pending.pop()?;
-            pending.extend(part.items().iter().chain(part.fields().iter().map(|field| &field.value)));
-            Some(part)
-        })
-    }
-
-    pub fn text(&self) -> Option<&str> {
-        if let Kind::Text(text) = &self.kind { text.as_deref() } else { None }
-    }
-
-    /// What to call the value in a message. `None` if it is unknown or absent, which no rule holds against a script.
-    pub fn noun(&self) -> Option<String> {
-        Some(match self.kind {
-            Kind::Unknown | Kind::Undefined | Kind::Null => return None,
-            Kind::Boolean(_) => "a boolean".into(),
-            Kind::Number(_) => "a number".into(),
-            Kind::Text(_) => "a string".into(),
-            Kind::List(_) => "an array".into(),
-            Kind::Record { .. } => "an object".into(),
-            Kind::Function => "a function".into(),
-            Kind::Promise => "a promise".into(),
-            Kind::Answer => "an agent's answer".into(),
-            Kind::Instance(class) => format!("a {class}"),
-        })
-    }
-
-    /// The value as JSON, if all of it is known but the wording of a `description`.
-    pub fn to_json(&self) -> Option<Value> {
-        Some(match &self.kind {
-            Kind::Null => Value::Null,
-            Kind::Boolean(value) => (*value)?.into(),
-            Kind::Number(value) => {
-                value.map(|value| if value.fract() == 0.0 { (value as i64).into() } else { value.into() })?
-            }
-            Kind::Text(text) => text.clone()?.into(),
-            Kind::List(list) if list.is_exact => list.items.iter().map(Self::to_json).collect::<Option<_>>()?,
-            Kind::Record { fields, is_exact: true } => {
-                let entry = |field: &Field| match field.value.kind {
-                    Kind::Text(None) if field.name == "description" => Some((field.name.clone(), "".into())),
-                    _ => Some((field.name.clone(), field.value.to_json()?)),
-                };
-                let present = fields.iter().filter(|field| !matches!(field.value.kind, Kind::Undefined));
-                Value::Object(present.map(entry).collect::<Option<_>>()?)
-            }
-            _ => return None,
-        })
-    }
 }
 
 /// Why a value may be null or undefined, and where that is decided.
@@ -307,14 +205,20 @@ pub struct MissingField {
 
 pub enum Reply {
     Text { call: Span },
-    Structured { schema: Span, fields: Vec<String> },
+    Structured { schema: Span, fields: Vec<Atom> },
 }
 
 /// A comparison of an `enum` field with a string that is not among its choices.
 pub struct ForeignChoice {
     pub span: Span,
     pub text: String,
-    pub choices: Vec<String>,
+    pub choices: Rc<Choices>,
+}
+
+/// The strings of an `enum`.
+#[derive(PartialEq, Eq)]
+pub struct Choices {
+    pub texts: Vec<Atom>,
     pub declared: Span,
 }
 
@@ -335,4 +239,17 @@ pub struct UndefinedName {
     pub name: String,
     /// The most similar name that is defined there.
     pub similar: Option<String>,
+}
+
+/// A call that waits for an earlier one.
+pub struct Wait {
+    pub call: Span,
+    pub earlier: Span,
+}
+
+/// A use of what rhaiflow leaves out of JavaScript.
+pub struct Unsupported {
+    pub span: Span,
+    pub message: String,
+    pub hint: Option<String>,
 }

@@ -19,6 +19,7 @@ mod rhai;
 mod rule;
 mod rules;
 mod settings;
+mod sketch;
 mod suppression;
 
 use rustc_hash::FxHashSet;
@@ -30,10 +31,7 @@ pub use self::rule::Rule;
 pub use self::settings::{Settings, SettingsError};
 use crate::diagnostic::{Diagnostic, Refusal};
 use crate::source::Source;
-use crate::syntax::{self, Script};
-use crate::{dialect, vm};
-
-const RHAI_STACK: usize = 64 << 20;
+use crate::vm;
 
 /// Every rule: first those that refuse a script, then errors, warnings and hints.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -56,25 +54,18 @@ pub fn check(source: &Source, settings: &Settings) -> Vec<Diagnostic> {
         // What `transpile` has written is not worth linting: its mistakes are those of the JavaScript.
         return vm::Program::from_rhai(source).err().map(Refusal::into_diagnostics).unwrap_or_default();
     }
-    with_facts(source, |facts, script| judge(source, facts, script, settings)).unwrap_or_else(Refusal::into_diagnostics)
+    facts_of(source).map_or_else(Refusal::into_diagnostics, |facts| judge(source, &facts, settings))
 }
 
-/// Calls `then` with the facts of a script, and with its tree if it is JavaScript.
-fn with_facts<T>(source: &Source, then: impl FnOnce(&Facts, Option<&Script>) -> T) -> Result<T, Refusal> {
-    if source.is_rhai() {
-        let parsed = dialect::parse(source)?;
-        // Rhai's trees are walked, cloned and dropped by recursion.
-        return Ok(stacker::grow(RHAI_STACK, move || then(&self::rhai::facts(source, &parsed), None)));
-    }
-    let script = syntax::parse(source)?;
-    Ok(script.with_stack(4096, || then(&javascript::facts(&script), Some(&script))))
+fn facts_of(source: &Source) -> Result<Facts, Refusal> {
+    if source.is_rhai() { self::rhai::facts(source) } else { javascript::facts(source, suppression::may_be_in(source)) }
 }
 
-fn judge(source: &Source, facts: &Facts, script: Option<&Script>, settings: &Settings) -> Vec<Diagnostic> {
+fn judge(source: &Source, facts: &Facts, settings: &Settings) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for rule in rules() {
         if let Some(severity) = settings.severity_of(rule) {
-            rule.apply(&mut Context { source, facts, script, settings, id: rule.id, severity, found: &mut found });
+            rule.apply(&mut Context { source, facts, settings, id: rule.id, severity, found: &mut found });
         }
     }
     // A helper function is judged once for each call, and reported once.

@@ -19,14 +19,19 @@ pub fn most_similar<'a>(written: &str, candidates: impl IntoIterator<Item = &'a 
     let near = candidates
         .into_iter()
         .filter(|candidate| candidate.len() <= 80 && candidate.len().abs_diff(written.len()) <= 6);
-    let measured = near.map(|candidate| (strsim::osa_distance(&written, &normal(candidate)), candidate));
+    let measured = near.filter_map(|candidate| {
+        let other = normal(candidate);
+        let may_be_near = other.chars().count().abs_diff(written.chars().count()) <= slips;
+        may_be_near.then(|| (strsim::osa_distance(&written, &other), candidate))
+    });
     measured.filter(|&(distance, _)| distance <= slips).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
 }
 
 /// "did you mean …?" if one of `known` is like `written`, and otherwise `introduction` and the list.
 pub fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str> + Clone, introduction: &str) -> String {
+    const MOST_COMPARED: usize = 100;
     const MOST_LISTED: usize = 12;
-    if let Some(similar) = most_similar(written, known.clone()) {
+    if let Some(similar) = most_similar(written, known.clone().into_iter().take(MOST_COMPARED)) {
         return format!("did you mean `{similar}`?");
     }
     let mut listed: Vec<String> = known.into_iter().take(MOST_LISTED + 1).map(|name| format!("`{name}`")).collect();

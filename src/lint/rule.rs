@@ -4,7 +4,6 @@ use super::Settings;
 use super::facts::Facts;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::source::{Source, Span};
-use crate::syntax::Script;
 
 /// One kind of mistake.
 #[derive(Debug)]
@@ -57,8 +56,6 @@ pub(super) use rule;
 pub struct Context<'a> {
     pub source: &'a Source,
     pub facts: &'a Facts,
-    /// The tree, if the script is JavaScript.
-    pub script: Option<&'a Script>,
     pub settings: &'a Settings,
     pub id: &'static str,
     pub severity: Severity,

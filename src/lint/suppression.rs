@@ -10,11 +10,18 @@ use super::rules::unused_suppression;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
 
+const MARKER: &str = "rhaiflow-ignore";
+
 pub struct Suppression<'a> {
     pub comment: Span,
     /// Each id, where it is written, and whether it has silenced anything.
     pub rules: Vec<(&'a str, Span, bool)>,
     lines: RangeInclusive<u32>,
+}
+
+/// If not, nothing needs a script's comments.
+pub fn may_be_in(source: &Source) -> bool {
+    memchr::memmem::find(source.text().as_bytes(), MARKER.as_bytes()).is_some()
 }
 
 /// Removes the findings that comments silence, and adds one for each comment that silences nothing.
@@ -53,7 +60,7 @@ const WHOLE_FILE: u32 = 0;
 fn read<'a>(source: &'a Source, facts: &Facts, index: usize) -> Option<Suppression<'a>> {
     let comment = facts.comments[index];
     let text = source.slice(comment);
-    let rest = text.trim_start_matches(['/', '*', ' ', '\t']).strip_prefix("rhaiflow-ignore")?;
+    let rest = text.trim_start_matches(['/', '*', ' ', '\t']).strip_prefix(MARKER)?;
     let (rest, is_for_file) = rest.strip_prefix("-file").map_or((rest, false), |rest| (rest, true));
     let is_separator = |character: char| character == ',' || character.is_whitespace();
     let list = rest.trim_end_matches("*/").split(':').next()?;

@@ -12,13 +12,17 @@ const PASS_THE_TIME: &str = "pass the time in `args`, or add it to the result af
 const VARY_BY_INDEX: &str = "vary prompts by their index, or pass a seed in `args`";
 
 pub fn check(body: &[Stmt], scopes: &Scopes, problems: &mut Vec<Diagnostic>) {
-    if scopes.globals().iter().any(|global| global.name == "Date" || global.name == "Math") {
-        body.visit_with(&mut Checker { scopes, problems });
+    let suspects = scopes.globals().iter().filter(|global| global.name == "Date" || global.name == "Math");
+    let suspects: Vec<u32> = suspects.map(|global| global.reference.span.start).collect();
+    if !suspects.is_empty() {
+        body.visit_with(&mut Checker { scopes, suspects, problems });
     }
 }
 
 struct Checker<'a> {
     scopes: &'a Scopes,
+    /// Where `Date` and `Math` are used, in source order.
+    suspects: Vec<u32>,
     problems: &'a mut Vec<Diagnostic>,
 }
 
@@ -31,6 +35,14 @@ impl Checker<'_> {
 
 impl Visit for Checker<'_> {
     noop_visit_type!();
+
+    fn visit_stmt(&mut self, stmt: &Stmt) {
+        let span = span_of(stmt);
+        let next = self.suspects.get(self.suspects.partition_point(|&suspect| suspect < span.start));
+        if next.is_some_and(|&suspect| suspect < span.end) {
+            stmt.visit_children_with(self);
+        }
+    }
 
     fn visit_member_expr(&mut self, member: &MemberExpr) {
         // Any other spelling, such as `Date['now']`, is an alias: it throws when it is called (J5).

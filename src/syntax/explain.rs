@@ -93,9 +93,7 @@ fn explain(source: &Source, error: &Error) -> Diagnostic {
             "this string is never closed".into(),
             "escape quotes inside it, and use backticks for text of several lines",
         ),
-        SyntaxError::AwaitInFunction | SyntaxError::TopLevelAwaitInScript => {
-            ("`await` is used in a function that is not async".into(), "put `async` before the function")
-        }
+        SyntaxError::AwaitInFunction | SyntaxError::TopLevelAwaitInScript => return await_outside_async(span),
         SyntaxError::Unexpected { got, .. } => (format!("unexpected {}", token(source, span, got)), SEE_BEFORE),
         SyntaxError::Expected(wanted, got) => {
             (format!("expected `{wanted}`, found {}", token(source, span, got)), SEE_BEFORE)
@@ -107,6 +105,11 @@ fn explain(source: &Source, error: &Error) -> Diagnostic {
         other => (sentence(&other.msg()), "a workflow is the body of an async function in strict-mode JavaScript"),
     };
     Diagnostic::error(rule::SYNTAX, span, message).with_hint(hint)
+}
+
+pub fn await_outside_async(span: Span) -> Diagnostic {
+    Diagnostic::error(rule::SYNTAX, span, "`await` is used in a function that is not async")
+        .with_hint("put `async` before the function")
 }
 
 const SEE_BEFORE: &str = "look for a missing comma, bracket or quote at or before this place";

@@ -20,36 +20,38 @@ pub fn split(
     is_whole: bool,
     problems: &mut Vec<Diagnostic>,
 ) -> (Option<(Meta, ObjectLit)>, Vec<Stmt>) {
-    let first = items.first().map(|item| source.first_line(span_of(item)));
+    let first = items.first().map(span_of);
     let mut body = Vec::with_capacity(items.len());
     let mut declaration = None;
     for (index, item) in items.into_iter().enumerate() {
-        let span = source.first_line(span_of(&item));
+        let whole = span_of(&item);
+        let span = || source.first_line(whole);
         match item {
             ModuleItem::Stmt(stmt) => body.push(stmt),
             ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => match export.decl {
                 Decl::Var(var) if declaration.is_none() && var.decls.iter().any(is_meta) => {
-                    problems.extend(first.filter(|_| index > 0).map(|first| not_first(first, span)));
+                    problems
+                        .extend(first.filter(|_| index > 0).map(|first| not_first(source.first_line(first), span())));
                     declaration = Some(var);
                 }
                 decl => {
-                    problems.push(other_export(span));
+                    problems.push(other_export(span()));
                     body.push(Stmt::Decl(decl));
                 }
             },
             ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultExpr(export)) => {
-                problems.push(default_export(span));
+                problems.push(default_export(span()));
                 body.push(Stmt::Expr(ExprStmt { span: export.span, expr: export.expr }));
             }
-            ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultDecl(_)) => problems.push(default_export(span)),
+            ModuleItem::ModuleDecl(ModuleDecl::ExportDefaultDecl(_)) => problems.push(default_export(span())),
             ModuleItem::ModuleDecl(ModuleDecl::Import(_) | ModuleDecl::TsImportEquals(_)) => {
-                problems.push(import(span))
+                problems.push(import(span()))
             }
-            ModuleItem::ModuleDecl(_) => problems.push(other_export(span)),
+            ModuleItem::ModuleDecl(_) => problems.push(other_export(span())),
         }
     }
     if declaration.is_none() && is_whole {
-        problems.push(missing(&body, first.unwrap_or_default()));
+        problems.push(missing(&body, source.first_line(first.unwrap_or_default())));
     }
     (declaration.and_then(|declaration| read(source, *declaration, problems)), body)
 }

@@ -26,7 +26,8 @@ fn reserve(source: &Source) -> usize {
 
 /// Calls `parse` on a stack that is large enough. Only the pages that it touches cost anything.
 pub fn with_parser_stack<T>(source: &Source, parse: impl FnOnce() -> T) -> T {
-    stacker::grow(NESTING_STACK + reserve(source), parse)
+    let bytes = NESTING_STACK + reserve(source);
+    stacker::maybe_grow(bytes, bytes, parse)
 }
 
 /// The limit that stopped the parser, and the token at which it did.
@@ -39,7 +40,8 @@ pub enum Overrun {
 
 /// What all clones of a [`GuardedLexer`] share, and backtracking does not undo.
 pub struct Watch {
-    reserve: usize,
+    /// Where the stack was when parsing began.
+    stack_start: usize,
     tokens_left: Cell<usize>,
     pub overrun: Cell<Option<Overrun>>,
 }
@@ -47,11 +49,17 @@ pub struct Watch {
 impl Watch {
     pub fn new(source: &Source) -> Self {
         Self {
-            reserve: reserve(source),
+            stack_start: stack_position(),
             tokens_left: Cell::new(1024 + source.text().len() * 4),
             overrun: Cell::default(),
         }
     }
+}
+
+/// It is asked at each token, for which `stacker` takes too long.
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(&marker).addr()
 }
 
 /// Counts the links of the current `else if` chain in each open brace. swc appends a link in time that grows with the
@@ -60,22 +68,25 @@ impl Watch {
 struct ElseIfChains {
     links: usize,
     outer: Vec<usize>,
-    previous: Option<Token>,
 }
 
 impl ElseIfChains {
-    fn links_after(&mut self, token: Token) -> usize {
-        match (self.previous.replace(token), token) {
-            (Some(Token::Else), Token::If) => self.links += 1,
-            (Some(Token::RParen | Token::Colon | Token::Do), Token::If) => {}
-            (_, Token::If) => self.links = 0,
-            (_, Token::LBrace | Token::TemplateHead | Token::TemplateMiddle) => {
-                self.outer.push(std::mem::take(&mut self.links));
-            }
-            (_, Token::RBrace) => self.links = self.outer.pop().unwrap_or_default(),
-            _ => {}
+    fn open(&mut self) {
+        self.outer.push(std::mem::take(&mut self.links));
+    }
+
+    fn close(&mut self) {
+        self.links = self.outer.pop().unwrap_or_default();
+    }
+
+    /// Notes an `if`, and says whether its chain is too long.
+    fn is_too_long_after(&mut self, previous: Token) -> bool {
+        match previous {
+            Token::Else => self.links += 1,
+            Token::RParen | Token::Colon | Token::Do => {}
+            _ => self.links = 0,
         }
-        self.links
+        self.links > MAX_CHAIN
     }
 }
 
@@ -84,6 +95,9 @@ pub struct GuardedLexer<'a> {
     lexer: Lexer<'a>,
     watch: &'a Watch,
     chains: ElseIfChains,
+    previous: Token,
+    /// Where the latest string literal began.
+    latest_string: BytePos,
     /// The templates that have been read to their closing backtick, in the order in which they closed.
     pub templates: Vec<Span>,
     /// Where the templates that are still open began.
@@ -92,24 +106,22 @@ pub struct GuardedLexer<'a> {
 
 impl<'a> GuardedLexer<'a> {
     pub fn new(lexer: Lexer<'a>, watch: &'a Watch) -> Self {
-        Self { lexer, watch, chains: ElseIfChains::default(), templates: Vec::new(), open_templates: Vec::new() }
+        Self {
+            lexer,
+            watch,
+            chains: ElseIfChains::default(),
+            previous: Token::Eof,
+            latest_string: BytePos::DUMMY,
+            templates: Vec::new(),
+            open_templates: Vec::new(),
+        }
     }
 
-    fn admit(&mut self, next: TokenAndSpan) -> TokenAndSpan {
-        let watch = self.watch;
-        if watch.overrun.get().is_none() {
-            let overrun = if stacker::remaining_stack().is_some_and(|left| left < watch.reserve) {
-                Overrun::Nesting(next.span)
-            } else if self.chains.links_after(next.token) > MAX_CHAIN {
-                Overrun::Chain(next.span)
-            } else if let Some(left) = watch.tokens_left.get().checked_sub(1) {
-                watch.tokens_left.set(left);
-                return next;
-            } else {
-                Overrun::Backtracking
-            };
-            watch.overrun.set(Some(overrun));
-        }
+    /// From now on the input is at its end.
+    #[cold]
+    fn stop(&mut self, overrun: Overrun) -> TokenAndSpan {
+        self.watch.overrun.set(self.watch.overrun.get().or(Some(overrun)));
+        self.watch.tokens_left.set(0);
         let end = self.lexer.end_pos();
         TokenAndSpan::new(Token::Eof, Span::new(end, end), false)
     }
@@ -130,20 +142,44 @@ impl<'a> Tokens for GuardedLexer<'a> {
 
     fn next_token(&mut self) -> TokenAndSpan {
         let mut next = self.lexer.next_token();
+        let Some(tokens_left) = self.watch.tokens_left.get().checked_sub(1) else {
+            return self.stop(Overrun::Backtracking);
+        };
+        if stack_position().abs_diff(self.watch.stack_start) > NESTING_STACK {
+            return self.stop(Overrun::Nesting(next.span));
+        }
+        self.watch.tokens_left.set(tokens_left);
         match next.token {
+            Token::Str => self.latest_string = next.span.lo,
             // swc would drop the arrow of `(1 => )` and go on. It has no use for `@`, and says so at this place.
-            Token::RParen | Token::Comma if self.chains.previous == Some(Token::Arrow) => next.token = Token::At,
+            Token::RParen | Token::Comma if self.previous == Token::Arrow => next.token = Token::At,
             Token::NoSubstitutionTemplateLiteral => self.templates.push(next.span),
-            Token::TemplateHead => self.open_templates.push(next.span.lo),
+            Token::TemplateHead => {
+                self.open_templates.push(next.span.lo);
+                self.chains.open();
+            }
+            Token::LBrace => self.chains.open(),
+            Token::RBrace => self.chains.close(),
+            Token::If if self.chains.is_too_long_after(self.previous) => return self.stop(Overrun::Chain(next.span)),
             _ => {}
         }
-        self.admit(next)
+        self.previous = next.token;
+        next
+    }
+
+    /// swc copies the source of each string literal, which matters to it only if that is `'use strict'`.
+    fn read_atom(&self, span: Span) -> Atom {
+        let is_needless = span.lo == self.latest_string && (span.hi - span.lo).0 as usize != "'use strict'".len();
+        if is_needless { Atom::default() } else { self.lexer.read_atom(span) }
     }
 
     fn rescan_template_token(&mut self, start: BytePos, start_with_back_tick: bool) -> TokenAndSpan {
         let next = self.lexer.rescan_template_token(start, start_with_back_tick);
         if !start_with_back_tick {
-            self.chains.links_after(next.token);
+            self.previous = next.token;
+            if next.token == Token::TemplateMiddle {
+                self.chains.open();
+            }
         }
         if next.token == Token::TemplateTail
             && let Some(opening) = self.open_templates.pop()
@@ -159,7 +195,6 @@ impl<'a> Tokens for GuardedLexer<'a> {
         fn target(&self) -> EsVersion;
         fn checkpoint_save(&self) -> Self::Checkpoint;
         fn read_string(&self, span: Span) -> &str;
-        fn read_atom(&self, span: Span) -> Atom;
         fn start_pos(&self) -> BytePos;
         fn end_pos(&self) -> BytePos;
         fn has_errors(&self) -> bool;

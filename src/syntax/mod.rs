@@ -1,5 +1,6 @@
 //! The JavaScript front end: parses a script, reads its `meta`, resolves its scopes and applies clauses S1 to S8.
 
+mod callable;
 mod determinism;
 mod early_errors;
 mod explain;
@@ -11,8 +12,10 @@ mod parser;
 pub mod scopes;
 
 use swc_common::Spanned;
-use swc_ecma_ast::{Expr, Ident, Lit, MemberProp, ObjectLit, PropName, Stmt};
+use swc_ecma_ast::{Expr, Ident, Lit, MemberExpr, MemberProp, ObjectLit, PropName, Stmt};
 
+pub use self::callable::{Body, Callable};
+use self::parser::Parsed;
 use self::scopes::Scopes;
 use crate::diagnostic::{Diagnostic, Refusal};
 use crate::meta::Meta;
@@ -27,10 +30,8 @@ pub struct Script {
     /// The statements after `meta`: the body of a strict async function. It has no module, TypeScript or JSX node.
     pub body: Vec<Stmt>,
     pub scopes: Scopes,
-    /// Every comment, with its delimiters, in source order.
-    pub comments: Vec<Span>,
     /// The longest path through the tree, in statements, expressions and patterns.
-    depth: usize,
+    pub depth: usize,
 }
 
 impl Script {
@@ -50,15 +51,17 @@ impl Drop for Script {
 
 /// Parses a script, or gives every reason to refuse it.
 pub fn parse(source: &Source) -> Result<Script, Refusal> {
-    Refusal::check_size(source)?;
-    guard::with_parser_stack(source, || analyse(source)).map_err(|problems| Refusal::new(source.clone(), problems))
+    parse_with_comments(source, None)
 }
 
-fn analyse(source: &Source) -> Result<Script, Vec<Diagnostic>> {
-    let mut parsed = parser::parse_javascript(source);
-    if !parsed.errors.is_empty() && parsed.overrun.is_none() {
-        parsed.diagnose_typescript(source);
-    }
+/// Also puts every comment, with its delimiters and in source order, into `comments`.
+pub fn parse_with_comments(source: &Source, comments: Option<&mut Vec<Span>>) -> Result<Script, Refusal> {
+    Refusal::check_size(source)?;
+    guard::with_parser_stack(source, || analyse(source, parser::parse_script(source, comments)))
+        .map_err(|problems| Refusal::new(source.clone(), problems))
+}
+
+fn analyse(source: &Source, parsed: Parsed) -> Result<Script, Vec<Diagnostic>> {
     let mut problems = parsed.problems(source);
     let depth = match nesting::measure(&parsed.items) {
         Ok(depth) if parsed.overrun.is_none() => depth,
@@ -71,13 +74,16 @@ fn analyse(source: &Source) -> Result<Script, Vec<Diagnostic>> {
     let scopes = scopes::resolve(&body, &mut found);
     early_errors::check(source, &body, meta.as_ref().map(|(_, literal)| literal), &mut found);
     determinism::check(&body, &scopes, &mut found);
+    // `await (…)` in a plain function would call a function of that name. If there is none, `async` was forgotten.
+    let undeclared = scopes.globals().iter().filter(|global| global.name == "await" && problems.is_empty());
+    found.extend(undeclared.map(|global| explain::await_outside_async(global.reference.span)));
 
     // Where the parser has objected already, a second message would say the same in other words.
     let objections: rustc_hash::FxHashSet<u32> = problems.iter().map(|problem| problem.span.start).collect();
     problems.extend(found.into_iter().filter(|problem| !objections.contains(&problem.span.start)));
     match meta {
         Some((meta, meta_literal)) if problems.is_empty() => {
-            Ok(Script { source: source.clone(), meta, meta_literal, body, scopes, comments: parsed.comments, depth })
+            Ok(Script { source: source.clone(), meta, meta_literal, body, scopes, depth })
         }
         _ => Err(problems),
     }
@@ -95,6 +101,14 @@ pub fn constant_text(expr: &Expr) -> Option<&str> {
         Expr::Lit(Lit::Str(string)) => string.value.as_str(),
         Expr::Tpl(template) if template.exprs.is_empty() => template.quasis.first()?.cooked.as_ref()?.as_str(),
         _ => None,
+    }
+}
+
+/// `expr` as `object.name` or `object?.name`, with or without parentheses.
+pub fn as_member(expr: &Expr) -> Option<&MemberExpr> {
+    match expr.unwrap_parens() {
+        Expr::OptChain(chain) => chain.base.as_member(),
+        other => other.as_member(),
     }
 }
 

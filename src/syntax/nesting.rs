@@ -15,6 +15,11 @@ pub const MAX_CHAIN: usize = 10_000;
 
 /// The longest path through the tree.
 pub fn measure(items: &[ModuleItem]) -> Result<usize, Box<Diagnostic>> {
+    let mut depth = Depth::default();
+    items.visit_with(&mut depth);
+    if depth.deepest <= MAX_NESTING {
+        return Ok(depth.deepest);
+    }
     let mut gauge = Gauge::default();
     items.visit_with(&mut gauge);
     gauge.problem.map_or(Ok(gauge.deepest), Err)
@@ -32,6 +37,45 @@ pub fn too_deep(span: Span) -> Diagnostic {
 pub fn too_long(span: Span) -> Diagnostic {
     Diagnostic::error(rule::SYNTAX, Span::empty(span.start), format!("this chain has more than {MAX_CHAIN} links"))
         .with_hint("split it into several statements, or put the parts in an array")
+}
+
+/// Counts levels up to just beyond [`MAX_NESTING`]. Only a tree that gets there needs its chains told apart.
+#[derive(Default)]
+struct Depth {
+    current: usize,
+    deepest: usize,
+}
+
+impl Depth {
+    #[inline]
+    fn descend(&mut self, node: &impl VisitWith<Self>) {
+        self.current += 1;
+        self.deepest = self.deepest.max(self.current);
+        if self.deepest <= MAX_NESTING {
+            node.visit_children_with(self);
+        }
+        self.current -= 1;
+    }
+}
+
+impl Visit for Depth {
+    noop_visit_type!();
+
+    fn visit_stmt(&mut self, stmt: &Stmt) {
+        self.descend(stmt);
+    }
+
+    #[inline]
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Ident(_) | Expr::Lit(_) => self.deepest = self.deepest.max(self.current + 1),
+            _ => self.descend(expr),
+        }
+    }
+
+    fn visit_pat(&mut self, pat: &Pat) {
+        self.descend(pat);
+    }
 }
 
 #[derive(Default)]

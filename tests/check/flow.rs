@@ -112,3 +112,44 @@ fn names_and_budgets_need_no_flow() {
         "if (!budget.total) return\nwhile (budget.remaining() > 9) await ask('a')",
     ]);
 }
+
+#[test]
+fn a_comparator_is_judged_by_what_it_gives() {
+    cases(&[
+        "args.toSorted((a, b) => a.n < b.n) //~ boolean-comparator",
+        "function byName(a, b) { return a.name > b.name }\nreturn [...args].sort(byName) //~ boolean-comparator",
+        "args.sort((a, b) => (a > b) - (a < b))",
+        "args.sort((a, b) => a > b || -1)",
+        "args.sort((a, b) => a > b ? 1 : -1)",
+    ]);
+}
+
+#[test]
+fn guards_hold_among_hundreds_of_results() {
+    let asked: String = (0..200).map(|n| format!("const r{n} = await ask('a')\n")).collect();
+    let guarded: String = (0..200).filter(|n| n % 67 != 3).map(|n| format!("if (!r{n}) return\n")).collect();
+    let mark = |n| if n % 67 == 3 { "//~ null-result" } else { "" };
+    let used: String = (0..200).map(|n| format!("if (args[{n}]) r{n}.items {}\n", mark(n))).collect();
+    cases(&[&format!("{asked}{guarded}{used}")]);
+}
+
+#[test]
+fn a_large_value_is_looked_at_again_after_a_write() {
+    let rows = "{ n: 1 }, ".repeat(200);
+    cases(&[&format!(
+        "const last = {{}}, table = [{rows} last]\nawait workflow(args, table)
+        last.seen = new Set() //~ lost-in-result\nreturn table"
+    )]);
+}
+
+#[test]
+fn what_rhaiflow_leaves_out_is_found_wherever_it_stands() {
+    cases(&[
+        "if (false) Reflect //~ unsupported-feature",
+        "return () => Object['defineProperty'] //~ unsupported-feature",
+        "Object?.setPrototypeOf //~ unsupported-feature",
+        "return { 1n: 0 } //~ unsupported-feature",
+        "using a = args //~ unsupported-feature",
+        "const Proxy = {}, Object = {}\nreturn [Proxy, Object.defineProperty]",
+    ]);
+}

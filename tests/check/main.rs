@@ -11,6 +11,7 @@ mod manual;
 mod refusals;
 mod rhai;
 mod scale;
+mod schemas;
 
 use rhaiflow::diagnostic::Diagnostic;
 use rhaiflow::lint::{self, Settings};

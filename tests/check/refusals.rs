@@ -98,6 +98,14 @@ fn early_errors_are_refused() {
         "for (a; b) {}",
         "if (a) async function f() {}",
         "function f() { await 1 }",
+        "function f() { return await (1) }",
+        "function f(a = 1) { 'use strict' }",
+        "var await",
+        "(await => 1)",
+        "function await() {}",
+        "async function f() { var \\u0061wait }",
+        "function f() { var await; async () => { await: ; } }",
+        "function f() { var await } } {",
     ];
     for body in invalid {
         assert_eq!(errors(&script(body)), ["syntax"], "{body}");
@@ -111,6 +119,8 @@ fn early_errors_are_refused() {
         "({ __proto__: a, __proto__: b } = {})",
         "return [new.target, arguments]",
         "for await (const a of []);",
+        "await 1; function f(await) { await: for (;;) break await; return await(1) }",
+        "(function await() {}); () => { let await }",
         "String.raw`\\8`",
         "'\\\\8'",
         "const Date = {}; Date.now",
@@ -179,4 +189,10 @@ proptest! {
             prop_assert!(found.render(&source, false).contains("test.js:"));
         }
     }
+}
+
+#[test]
+fn a_forgotten_async_is_not_taken_for_a_function_named_await() {
+    let found = check(&script("args.map(file => { await (agent(file)) })"));
+    assert_eq!(found[0].message, "`await` is used in a function that is not async");
 }

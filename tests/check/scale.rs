@@ -1,5 +1,7 @@
 //! Deep and large scripts, on a thread with little stack.
 
+use rhaiflow::source::{Position, Source};
+
 use crate::{check, rules_of, script};
 
 fn check_on_small_stack(body: String) -> Vec<rhaiflow::diagnostic::Diagnostic> {
@@ -55,4 +57,18 @@ fn calls_that_multiply_do_not_hide_a_later_mistake() {
     let found =
         check_on_small_stack(format!("const f0 = a => a\n{helpers}f20(1); f39(1)\nreturn (await agent('a')).length"));
     assert_eq!(rules_of(&found), ["null-result"]);
+}
+
+#[test]
+fn columns_are_right_on_a_long_line() {
+    let line = "a→é🙂".repeat(700);
+    let source = Source::new("long.js", format!("é\n{line}\nlast"));
+    let mut units = 0;
+    for (column, (index, character)) in (1..).zip(line.char_indices()) {
+        let (offset, position) = (3 + index as u32, Position { line: 2, column });
+        assert_eq!((source.position(offset), source.offset(position)), (position, offset));
+        assert_eq!(source.utf16_column(offset), units);
+        units += character.len_utf16() as u32;
+    }
+    assert_eq!(source.offset(Position { line: 2, column: u32::MAX }), source.line_span(2).end);
 }

@@ -4,18 +4,32 @@ mod names;
 mod sketch;
 mod trivia;
 
+use std::rc::Rc;
+
 use rhai::{AST, ASTNode, Expr, FnCallExpr, Position, ScriptFuncPayload, Stmt};
 use rustc_hash::FxHashMap;
+use swc_atoms::AtomStoreCell;
 
 use self::names::Names;
 use self::sketch::Sketcher;
 use self::trivia::Trivia;
-use super::facts::{Call, Facts, Kind, Primitive, Sketch};
-use crate::dialect::{Parsed, closure_name, span_at};
+use super::facts::{Call, Facts, Primitive};
+use super::sketch::{Kind, Sketch};
+use crate::diagnostic::Refusal;
+use crate::dialect::{self, Parsed, closure_name, span_at};
 use crate::source::{Source, Span};
 
-pub fn facts(source: &Source, Parsed { meta, ast }: &Parsed) -> Facts {
-    let reader = Reader { source, names: Names::of(ast), trivia: Trivia::of(source.text()) };
+/// Rhai's trees are walked, cloned and dropped by recursion.
+const STACK: usize = 64 << 20;
+
+pub fn facts(source: &Source) -> Result<Facts, Refusal> {
+    let parsed = dialect::parse(source)?;
+    Ok(stacker::maybe_grow(STACK, STACK, move || read(source, &parsed)))
+}
+
+fn read(source: &Source, Parsed { meta, ast }: &Parsed) -> Facts {
+    let reader =
+        Reader { source, names: Names::of(ast), trivia: Trivia::of(source.text()), atoms: AtomStoreCell::default() };
     let mut facts = Facts {
         meta: meta.clone(),
         comments: reader.trivia.comments.clone(),
@@ -41,8 +55,7 @@ pub fn facts(source: &Source, Parsed { meta, ast }: &Parsed) -> Facts {
             }
             ASTNode::Expr(expr) if let Some(callback) = closure_name(expr) => {
                 let calls = around.iter().rev().filter_map(|outer| reader.primitive_call(outer));
-                let mut fan_outs =
-                    calls.filter(|(primitive, ..)| matches!(primitive, Primitive::Parallel | Primitive::Pipeline));
+                let mut fan_outs = calls.filter(|(primitive, ..)| primitive.is_fan_out());
                 fan_outs_by_callback.extend(fan_outs.next().map(|(.., span)| (callback, span)));
             }
             _ => {}
@@ -115,6 +128,7 @@ struct Reader<'a> {
     source: &'a Source,
     names: Names<'a>,
     trivia: Trivia,
+    atoms: AtomStoreCell,
 }
 
 impl Reader<'_> {
@@ -137,7 +151,7 @@ impl Reader<'_> {
         match (primitive, &call.args[..], &mut sketches[..]) {
             (Primitive::Pipeline, [_, stages @ ..], [_, sketches @ ..]) => mark_answers(stages, sketches),
             (Primitive::Parallel, [Expr::Array(items, _)], [Sketch { kind: Kind::List(list), span }]) => {
-                mark_answers(items, &mut list.items);
+                mark_answers(items, &mut Rc::make_mut(list).items);
                 span.end = list.items.last().map_or(span.end, |last| last.span.end);
             }
             _ => {}

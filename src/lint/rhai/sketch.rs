@@ -1,11 +1,14 @@
 //! What a Rhai expression is certain to be.
 
+use std::rc::Rc;
+
 use rhai::{Dynamic, Expr};
+use swc_atoms::wtf8::Wtf8;
 
 use super::trivia::Part;
 use super::{Reader, names};
 use crate::dialect::{closure_name, span_at};
-use crate::lint::facts::{Field, Kind, ListSketch, Sketch};
+use crate::lint::sketch::{Field, Kind, ListSketch, Sketch};
 use crate::source::Span;
 
 /// How many parts of one value are looked at. Constants can hold each other many times over.
@@ -64,7 +67,7 @@ impl<'a> Sketcher<'a> {
         } else if let Ok(number) = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)) {
             Kind::Number(Some(number))
         } else if let Ok(text) = value.as_immutable_string_ref() {
-            Kind::Text(self.afford(text.len() / 64, 1).then(|| text.to_string()))
+            Kind::Text(self.afford(text.len() / 64, 1).then(|| self.reader.atoms.wtf8_atom(Wtf8::from_str(&text))))
         } else if let Ok(map) = value.as_map_ref() {
             self.record(&map, &[], start, depth)
         } else if let Ok(items) = value.as_array_ref() {
@@ -81,12 +84,12 @@ impl<'a> Sketcher<'a> {
     fn list(&mut self, length: usize, depth: usize, mut item: impl FnMut(&mut Self, usize) -> Sketch) -> Kind {
         let is_exact = self.afford(length, depth);
         let items = (0..length).take_while(|_| is_exact).map(|index| item(self, index)).collect();
-        Kind::List(Box::new(ListSketch { items, is_exact, length: Some(length), ..ListSketch::default() }))
+        Kind::List(Rc::new(ListSketch { items, is_exact, length: Some(length), ..ListSketch::default() }))
     }
 
     fn record(&mut self, entries: &rhai::Map, computed: &[(rhai::Ident, Expr)], start: u32, depth: usize) -> Kind {
         if !self.afford(entries.len(), depth) {
-            return Kind::Record { fields: Vec::new(), is_exact: false };
+            return Kind::Record { fields: Rc::default(), is_exact: false };
         }
         let mut fields = Vec::new();
         for part in self.parts(start) {
@@ -97,8 +100,8 @@ impl<'a> Sketcher<'a> {
                 Some((_, expr)) => self.expression(expr, depth - 1),
                 None => self.value(constant, value_start, depth - 1),
             };
-            fields.push(Field { name: name.to_owned(), key, value });
+            fields.push(Field { name: self.reader.atoms.atom(name), key, value });
         }
-        Kind::Record { is_exact: fields.len() == entries.len(), fields }
+        Kind::Record { is_exact: fields.len() == entries.len(), fields: fields.into() }
     }
 }

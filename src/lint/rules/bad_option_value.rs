@@ -1,7 +1,7 @@
 use crate::backend::Effort;
-use crate::lint::facts::{Field, Kind};
 use crate::lint::names::suggest;
 use crate::lint::rule::{Context, rule};
+use crate::lint::sketch::{Field, Kind};
 
 rule! {
     /// An option of `agent` has a value that it does not take.
@@ -35,8 +35,9 @@ fn check(cx: &mut Context) {
 fn objection(Field { name, value, .. }: &Field) -> Option<String> {
     value.noun()?;
     let choices = match (name.as_str(), &value.kind) {
+        (_, Kind::Text(_)) if value.text().is_none() => return None,
         // `wanted && 'worktree'` is a way to leave an option out.
-        (_, Kind::Text(None)) | ("effort" | "isolation", Kind::Boolean(None | Some(false))) => return None,
+        ("effort" | "isolation", Kind::Boolean(None | Some(false))) => return None,
         ("effort", _) => Effort::ALL.map(Effort::name).to_vec(),
         ("isolation", _) => vec!["worktree"],
         ("model", _) if value.text().is_none() => return Some("name the model in a string".into()),

@@ -1,10 +1,10 @@
 //! What the rules on objects in prompts and in logs share.
 
 use crate::diagnostic::Edit;
-use crate::lint::facts::{BlotKind, Call, Kind};
+use crate::lint::facts::{BlotKind, Call};
 use crate::lint::rule::Context;
+use crate::lint::sketch::Kind;
 use crate::source::Span;
-use crate::syntax::Script;
 
 /// Reports what will not be readable in the text that `call` hands to `reader`.
 pub fn report(cx: &mut Context, call: &Call, reader: &str) {
@@ -37,6 +37,5 @@ pub fn report(cx: &mut Context, call: &Call, reader: &str) {
 /// Whether the code at `span` is written in the call itself. In a helper it may stand for strings too.
 fn is_only_value(cx: &Context, call: &Call, span: Span) -> bool {
     let is_direct = call.arguments.first().is_some_and(|text| text.span.contains(span));
-    let is_shadowed = |script: &Script| script.scopes.bindings().iter().any(|binding| binding.name == "JSON");
-    is_direct && !call.is_in_helper && cx.script.is_some_and(|script| !is_shadowed(script))
+    is_direct && !call.is_in_helper && cx.facts.can_write_json
 }

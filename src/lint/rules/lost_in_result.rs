@@ -1,5 +1,5 @@
-use crate::lint::facts::Kind;
 use crate::lint::rule::{Context, rule};
+use crate::lint::sketch::Kind;
 
 rule! {
     /// A result holds a Map, Set, Date, RegExp or function.

@@ -2,6 +2,7 @@
 
 mod async_for_each;
 mod bad_option_value;
+mod boolean_comparator;
 mod endless_budget_loop;
 mod failed_votes;
 mod field_of_text;
@@ -59,6 +60,7 @@ pub static ALL: &[Rule] = &[
     shifted_index::RULE,
     missing_await::RULE,
     async_for_each::RULE,
+    boolean_comparator::RULE,
     object_in_prompt::RULE,
     unknown_field::RULE,
     optional_field::RULE,

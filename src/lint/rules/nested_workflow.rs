@@ -25,10 +25,9 @@ fn check(cx: &mut Context) {
     for (span, child) in cx.facts.children() {
         let Some(Ok(workflow)) = cx.settings.find(&child) else { continue };
         let source = workflow.source();
-        let first_call =
-            crate::lint::with_facts(source, |facts, _| Some(facts.calls_of(Primitive::Workflow).next()?.span));
-        if let Ok(Some(call)) = first_call {
-            let place = format!("{}:{}", source.name(), source.position(call.start));
+        let Ok(facts) = crate::lint::facts_of(source) else { continue };
+        if let Some(call) = facts.calls_of(Primitive::Workflow).next() {
+            let place = format!("{}:{}", source.name(), source.position(call.span.start));
             let finding = cx.finding(span, format!("this child calls `workflow()` too, at {place}"));
             cx.report(finding.with_hint("call both from this script"));
         }

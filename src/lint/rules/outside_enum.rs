@@ -28,8 +28,12 @@ fn check(cx: &mut Context) {
     for foreign in &cx.facts.foreign_choices {
         cx.report(
             cx.finding(foreign.span, format!("the reply can never have `{}` here", foreign.text))
-                .with_label(cx.source.first_line(foreign.declared), "the schema allows only these")
-                .with_hint(suggest(&foreign.text, foreign.choices.iter().map(String::as_str), "it is one of")),
+                .with_label(cx.source.first_line(foreign.choices.declared), "the schema allows only these")
+                .with_hint(suggest(
+                    &foreign.text,
+                    foreign.choices.texts.iter().map(|text| text.as_str()),
+                    "it is one of",
+                )),
         );
     }
 }

@@ -1,6 +1,7 @@
 use crate::diagnostic::Edit;
-use crate::lint::facts::{Kind, Primitive, Sketch};
+use crate::lint::facts::Primitive;
 use crate::lint::rule::{Context, rule};
+use crate::lint::sketch::{Kind, Sketch};
 use crate::source::Span;
 
 rule! {
@@ -40,7 +41,7 @@ fn check(cx: &mut Context) {
 
 fn check_item(cx: &mut Context, item: &Sketch, list: Span) {
     let Some(noun) = item.noun().filter(|_| !matches!(item.kind, Kind::Function)) else { return };
-    let thunk = if cx.script.is_some() { "() => " } else { "|| " };
+    let thunk = if cx.source.is_rhai() { "|| " } else { "() => " };
     let mut finding = cx
         .finding(item.span, format!("`parallel` takes functions, and this is {noun}"))
         .with_hint(format!("let `parallel` make the call: `{thunk}agent(…)`"));

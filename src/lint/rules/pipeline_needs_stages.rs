@@ -1,5 +1,6 @@
-use crate::lint::facts::{Kind, Primitive};
+use crate::lint::facts::Primitive;
 use crate::lint::rule::{Context, rule};
+use crate::lint::sketch::Kind;
 
 rule! {
     /// `pipeline` is given something other than an array followed by functions.

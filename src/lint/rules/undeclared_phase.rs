@@ -37,7 +37,7 @@ fn check(cx: &mut Context) {
         cx.report(
             cx.finding(title.span, format!("the phase `{text}` is not in `meta.phases`"))
                 .with_label(list.key, "the phases are listed here")
-                .with_hint(suggest(text, declared.clone().take(100), "add it there, or use one of")),
+                .with_hint(suggest(text, declared.clone(), "add it there, or use one of")),
         );
     }
 }

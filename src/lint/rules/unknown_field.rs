@@ -31,7 +31,7 @@ fn check(cx: &mut Context) {
         cx.report(
             cx.finding(field.span, format!("the schema has no field `{}`", field.name))
                 .with_label(cx.source.first_line(*schema), "the reply follows this schema")
-                .with_hint(suggest(&field.name, fields.iter().map(String::as_str), "its fields are")),
+                .with_hint(suggest(&field.name, fields.iter().map(|name| name.as_str()), "its fields are")),
         );
     }
 }

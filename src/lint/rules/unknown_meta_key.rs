@@ -1,7 +1,7 @@
 use crate::diagnostic::Edit;
-use crate::lint::facts::Sketch;
 use crate::lint::names::suggest;
 use crate::lint::rule::{Context, rule};
+use crate::lint::sketch::Sketch;
 
 rule! {
     /// `meta` has a key or a phase that no host reads.
@@ -40,7 +40,7 @@ fn check(cx: &mut Context) {
             check_keys(cx, phase, PHASE_KEYS, "a phase");
             continue;
         }
-        let opening = if cx.script.is_some() { "{ title: " } else { "#{ title: " };
+        let opening = if cx.source.is_rhai() { "#{ title: " } else { "{ title: " };
         let finding = cx.finding(phase.span, "this phase is dropped, since it has no `title`");
         let finding = finding.with_hint(format!("write `{opening}\"…\" }}`"));
         cx.report(match phase.text() {

@@ -1,6 +1,7 @@
-use crate::lint::facts::{Kind, Primitive};
+use crate::lint::facts::Primitive;
 use crate::lint::names::suggest;
 use crate::lint::rule::{Context, rule};
+use crate::lint::sketch::Kind;
 use crate::primitives::AGENT_OPTIONS;
 
 rule! {

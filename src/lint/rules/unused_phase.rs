@@ -1,5 +1,5 @@
-use crate::lint::facts::{Kind, Sketch};
 use crate::lint::rule::{Context, rule};
+use crate::lint::sketch::{Kind, Sketch};
 use rustc_hash::FxHashSet;
 
 rule! {

@@ -1,19 +1,17 @@
-//! What is an error only in some places: `super`, private names, `break`, `continue` and `return`.
+//! What is an error only in some places: `super`, private names, `await`, `break`, `continue` and `return`.
 
 use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
-use swc_common::Spanned;
 use swc_ecma_ast::{
-    ArrowExpr, Callee, Class, ClassMember, Function, Ident, MethodKind, PrivateName, Prop, Stmt, SuperPropExpr,
+    ArrowExpr, Callee, Class, ClassMember, Function, Ident, MethodKind, PrivateName, Stmt, SuperPropExpr,
 };
-use swc_ecma_visit::{Visit, VisitWith, noop_visit_type};
+use swc_ecma_visit::VisitWith;
 
-use super::error;
-use crate::diagnostic::Diagnostic;
+use super::Checker;
 
 /// Which uses of `super` a function allows.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Super {
+pub enum Super {
     #[default]
     None,
     Property,
@@ -22,8 +20,9 @@ enum Super {
 
 /// What is allowed at the current place in the innermost function.
 #[derive(Default)]
-struct Frame {
+pub struct Frame {
     allowed_super: Super,
+    pub reserves_await: bool,
     is_static_block: bool,
     may_break: bool,
     may_continue: bool,
@@ -31,34 +30,51 @@ struct Frame {
     labels: Vec<(Atom, bool)>,
 }
 
+impl Frame {
+    pub fn of_script() -> Self {
+        Self { reserves_await: true, ..Self::default() }
+    }
+}
+
 /// How a private name is declared. Only a getter and a setter of the same staticness may share one.
 #[derive(Clone, Copy, PartialEq)]
-enum Private {
+pub enum Private {
     Getter { is_static: bool },
     Setter { is_static: bool },
     Complete,
 }
 
-pub struct Checker<'a> {
-    problems: &'a mut Vec<Diagnostic>,
-    /// The private names of each enclosing class.
-    private_names: Vec<FxHashMap<Atom, Private>>,
-    frame: Frame,
-}
-
-impl<'a> Checker<'a> {
-    pub fn new(problems: &'a mut Vec<Diagnostic>) -> Self {
-        Self { problems, private_names: Vec::new(), frame: Frame::default() }
-    }
-
-    fn refuse(&mut self, node: &impl Spanned, message: impl Into<String>, hint: &str) {
-        self.problems.push(error(node, message, hint));
-    }
-
-    fn in_function(&mut self, allowed_super: Super, visit: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.frame, Frame { allowed_super, ..Frame::default() });
+impl Checker<'_> {
+    pub(super) fn in_function(&mut self, allowed_super: Super, reserves_await: bool, visit: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.frame, Frame { allowed_super, reserves_await, ..Frame::default() });
         visit(self);
         self.frame = outer;
+    }
+
+    pub(super) fn arrow(&mut self, arrow: &ArrowExpr) {
+        self.in_function(self.frame.allowed_super, self.frame.reserves_await || arrow.is_async, |checker| {
+            arrow.params.visit_with(checker);
+            checker.frame.reserves_await = arrow.is_async;
+            arrow.body.visit_with(checker);
+        });
+    }
+
+    pub(super) fn in_statement(&mut self, stmt: &Stmt, visit: impl FnOnce(&mut Self)) {
+        let outer = (self.frame.may_break, self.frame.may_continue, self.frame.labels.len());
+        match stmt {
+            Stmt::Break(jump) => self.jump(stmt, jump.label.as_ref()),
+            Stmt::Continue(jump) => self.jump(stmt, jump.label.as_ref()),
+            Stmt::Return(_) if self.frame.is_static_block => {
+                self.refuse(stmt, "`return` is used in a static block", "use `if` to skip the rest of the block");
+            }
+            Stmt::Labeled(labeled) => self.frame.labels.push((labeled.label.sym.clone(), is_loop(stmt))),
+            Stmt::Switch(_) => self.frame.may_break = true,
+            _ if is_loop(stmt) => (self.frame.may_break, self.frame.may_continue) = (true, true),
+            _ => {}
+        }
+        visit(self);
+        (self.frame.may_break, self.frame.may_continue) = (outer.0, outer.1);
+        self.frame.labels.truncate(outer.2);
     }
 
     fn jump(&mut self, stmt: &Stmt, label: Option<&Ident>) {
@@ -73,9 +89,19 @@ impl<'a> Checker<'a> {
         self.refuse(stmt, message, "a jump cannot leave its function: use `return` to end a callback");
     }
 
-    fn method(&mut self, key: &impl VisitWith<Self>, function: &Function) {
+    pub(super) fn method(&mut self, key: &impl VisitWith<Self>, function: &Function) {
         key.visit_with(self);
-        self.in_function(Super::Property, |checker| function.visit_children_with(checker));
+        self.in_function(Super::Property, function.is_async, |checker| function.visit_children_with(checker));
+    }
+
+    pub(super) fn class(&mut self, class: &Class) {
+        class.super_class.visit_with(self);
+        let names = self.declare_private_names(class);
+        self.private_names.push(names);
+        for member in &class.body {
+            self.class_member(member, class.super_class.is_some());
+        }
+        self.private_names.pop();
     }
 
     fn declare_private_names(&mut self, class: &Class) -> FxHashMap<Atom, Private> {
@@ -106,93 +132,37 @@ impl<'a> Checker<'a> {
         match member {
             ClassMember::Constructor(constructor) => {
                 let allowed = if is_derived { Super::Call } else { Super::Property };
-                self.in_function(allowed, |checker| constructor.visit_children_with(checker));
+                self.in_function(allowed, false, |checker| constructor.visit_children_with(checker));
             }
             ClassMember::Method(method) => self.method(&method.key, &method.function),
             ClassMember::PrivateMethod(method) => self.method(&method.key, &method.function),
             ClassMember::ClassProp(field) => {
                 field.key.visit_with(self);
-                self.in_function(Super::Property, |checker| field.value.visit_with(checker));
+                self.in_function(Super::Property, false, |checker| field.value.visit_with(checker));
             }
-            _ => self.in_function(Super::Property, |checker| {
+            _ => self.in_function(Super::Property, member.is_static_block(), |checker| {
                 checker.frame.is_static_block = member.is_static_block();
                 member.visit_children_with(checker);
             }),
         }
     }
-}
 
-impl Visit for Checker<'_> {
-    noop_visit_type!();
-
-    fn visit_function(&mut self, function: &Function) {
-        self.in_function(Super::None, |checker| function.visit_children_with(checker));
-    }
-
-    fn visit_class(&mut self, class: &Class) {
-        class.super_class.visit_with(self);
-        let names = self.declare_private_names(class);
-        self.private_names.push(names);
-        for member in &class.body {
-            self.class_member(member, class.super_class.is_some());
-        }
-        self.private_names.pop();
-    }
-
-    fn visit_private_name(&mut self, name: &PrivateName) {
+    pub(super) fn private_use(&mut self, name: &PrivateName) {
         if !self.private_names.iter().any(|names| names.contains_key(&name.name)) {
-            self.refuse(
-                name,
-                format!("`#{}` is not declared in an enclosing class", name.name),
-                "declare it as a field",
-            );
+            let message = format!("`#{}` is not declared in an enclosing class", name.name);
+            self.refuse(name, message, "declare it as a field");
         }
     }
 
-    fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
-        self.in_function(self.frame.allowed_super, |checker| arrow.visit_children_with(checker));
-    }
-
-    fn visit_stmt(&mut self, stmt: &Stmt) {
-        let outer = (self.frame.may_break, self.frame.may_continue, self.frame.labels.len());
-        match stmt {
-            Stmt::Break(jump) => self.jump(stmt, jump.label.as_ref()),
-            Stmt::Continue(jump) => self.jump(stmt, jump.label.as_ref()),
-            Stmt::Return(_) if self.frame.is_static_block => {
-                self.refuse(stmt, "`return` is used in a static block", "use `if` to skip the rest of the block");
-            }
-            Stmt::Labeled(labeled) => self.frame.labels.push((labeled.label.sym.clone(), is_loop(stmt))),
-            Stmt::Switch(_) => self.frame.may_break = true,
-            _ if is_loop(stmt) => (self.frame.may_break, self.frame.may_continue) = (true, true),
-            _ => {}
-        }
-        stmt.visit_children_with(self);
-        (self.frame.may_break, self.frame.may_continue) = (outer.0, outer.1);
-        self.frame.labels.truncate(outer.2);
-    }
-
-    fn visit_prop(&mut self, property: &Prop) {
-        match property {
-            Prop::Method(method) => self.method(&method.key, &method.function),
-            Prop::Getter(getter) => self.method(&getter.key, &getter.function),
-            Prop::Setter(setter) => self.method(&setter.key, &setter.function),
-            _ => property.visit_children_with(self),
-        }
-    }
-
-    fn visit_super_prop_expr(&mut self, property: &SuperPropExpr) {
+    pub(super) fn super_property(&mut self, property: &SuperPropExpr) {
         if self.frame.allowed_super < Super::Property {
             self.refuse(&property.obj, "`super` is used outside a method", "name the object instead");
         }
-        property.visit_children_with(self);
     }
 
-    fn visit_callee(&mut self, callee: &Callee) {
-        match callee {
-            Callee::Super(_) if self.frame.allowed_super < Super::Call => {
-                self.refuse(callee, "`super()` is called outside a subclass's constructor", "remove the call");
-            }
-            _ => callee.visit_children_with(self),
+    pub(super) fn super_call(&mut self, callee: &Callee) {
+        if self.frame.allowed_super < Super::Call {
+            self.refuse(callee, "`super()` is called outside a subclass's constructor", "remove the call");
         }
     }
 }

@@ -16,7 +16,8 @@ use crate::syntax::span_of;
 
 /// Resolves a script's body, and adds each redeclaration to `problems`.
 pub fn resolve(body: &[Stmt], problems: &mut Vec<Diagnostic>) -> Scopes {
-    let mut resolver = Resolver { table: Table::new(problems), declaring: None };
+    let bytes = body.last().map_or(0, |last| span_of(last).end as usize);
+    let mut resolver = Resolver { table: Table::new(bytes, problems), declaring: None };
     body.visit_with(&mut resolver);
     resolver.table.finish()
 }
@@ -137,8 +138,10 @@ impl Visit for Resolver<'_> {
     noop_visit_type!();
 
     fn visit_expr(&mut self, expr: &Expr) {
-        if let Expr::Ident(name) = expr {
-            return self.table.refer(name, Access::Read);
+        match expr {
+            Expr::Ident(name) => return self.table.refer(name, Access::Read),
+            Expr::Lit(_) => return,
+            _ => {}
         }
         let outer = self.declaring.take();
         expr.visit_children_with(self);

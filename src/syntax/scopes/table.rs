@@ -1,6 +1,9 @@
 //! Collects declarations and uses, refuses redeclarations, and in the end matches each use with its declaration.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 use swc_ecma_ast::Ident;
 
@@ -8,6 +11,9 @@ use super::{Access, Binding, BindingId, BindingKind, Global, Reference, Scope, S
 use crate::diagnostic::{Diagnostic, rule};
 use crate::source::Span;
 use crate::syntax::span_of;
+
+/// Up to this many bindings, searching a scope is faster than hashing.
+const MOST_SEARCHED: usize = 6;
 
 /// What is known about the names in a pattern before they are met.
 #[derive(Clone, Copy)]
@@ -21,18 +27,20 @@ pub struct Declaration {
 pub struct Table<'a> {
     scopes: Scopes,
     current: ScopeId,
-    declared: FxHashMap<(ScopeId, Atom), BindingId>,
+    /// The bindings of the scopes that have more than [`MOST_SEARCHED`], by scope and name.
+    indexed: HashTable<BindingId>,
     /// The `var`s that were lifted out of a scope, where they forbid a later `let` of the same name.
     lifted: FxHashMap<(ScopeId, Atom), Span>,
     /// Uses wait until the end, since a declaration can follow them.
     uses: Vec<(Atom, Reference)>,
     /// The `Catch` scopes whose parameter is a pattern, which a `var` may not repeat.
-    pub destructuring_catches: rustc_hash::FxHashSet<ScopeId>,
+    pub destructuring_catches: FxHashSet<ScopeId>,
     problems: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(problems: &'a mut Vec<Diagnostic>) -> Self {
+    /// `bytes` is the size of the script, from which that of the table is guessed.
+    pub fn new(bytes: usize, problems: &'a mut Vec<Diagnostic>) -> Self {
         let script = Scope {
             kind: ScopeKind::Script,
             parent: None,
@@ -40,12 +48,21 @@ impl<'a> Table<'a> {
             is_arrow: false,
             bindings: Vec::new(),
         };
+        let (scopes, bindings, uses) = (bytes / 256, bytes / 192, bytes / 64);
+        let mut scopes = Scopes {
+            scopes: Vec::with_capacity(scopes),
+            bindings: Vec::with_capacity(bindings),
+            globals: Vec::with_capacity(bindings),
+            by_node: FxHashMap::with_capacity_and_hasher(scopes, FxBuildHasher),
+            by_identifier: FxHashMap::with_capacity_and_hasher(bindings + uses, FxBuildHasher),
+        };
+        scopes.scopes.push(script);
         Self {
-            scopes: Scopes { scopes: vec![script], ..Scopes::default() },
+            scopes,
             current: ScopeId::SCRIPT,
-            declared: FxHashMap::default(),
+            indexed: HashTable::with_capacity(bindings / 2),
             lifted: FxHashMap::default(),
-            uses: Vec::new(),
+            uses: Vec::with_capacity(uses),
             destructuring_catches: Default::default(),
             problems,
         }
@@ -96,7 +113,12 @@ impl<'a> Table<'a> {
     }
 
     fn lookup(&self, scope: ScopeId, name: &Atom) -> Option<BindingId> {
-        if self.scopes[scope].bindings.is_empty() { None } else { self.declared.get(&(scope, name.clone())).copied() }
+        let bindings = &self.scopes[scope].bindings;
+        if bindings.len() <= MOST_SEARCHED {
+            return bindings.iter().copied().find(|&id| self.scopes[id].name == *name);
+        }
+        let is_wanted = |&id: &BindingId| self.scopes[id].name == *name && self.scopes[id].scope == scope;
+        self.indexed.find(FxBuildHasher.hash_one((scope, name)), is_wanted).copied()
     }
 
     fn declare_var(&mut self, ident: &Ident, declaration: Declaration) -> BindingId {
@@ -161,8 +183,19 @@ impl<'a> Table<'a> {
             references: Vec::new(),
         });
         self.scopes.scopes[scope.index()].bindings.push(id);
-        self.declared.entry((scope, name.clone())).or_insert(id);
+        match self.scopes[scope].bindings.len().checked_sub(MOST_SEARCHED) {
+            None | Some(0) => {}
+            Some(1) => (0..=MOST_SEARCHED).for_each(|position| self.index(self.scopes[scope].bindings[position])),
+            Some(_) => self.index(id),
+        }
         id
+    }
+
+    /// Of two bindings of one name, the first stays the one that is found.
+    fn index(&mut self, id: BindingId) {
+        let key = |&id: &BindingId| (self.scopes[id].scope, &self.scopes[id].name);
+        let hash = |id: &BindingId| FxBuildHasher.hash_one(key(id));
+        self.indexed.entry(hash(&id), |other| key(other) == key(&id), hash).or_insert(id);
     }
 
     fn refuse_redeclaration(&mut self, ident: &Ident, earlier: Span) {

@@ -1,6 +1,6 @@
 //! The methods of arrays.
 
-use swc_atoms::Atom;
+use swc_atoms::atom;
 
 use super::Flow;
 use super::calls::Arguments;
@@ -59,7 +59,11 @@ impl<'a> Flow<'a> {
             "slice" => return Some(self.slice(receiver, list, arguments, site)),
             "sort" | "toSorted" | "reverse" | "toReversed" => {
                 if matches!(first.shape, Shape::Function(_)) {
-                    self.call_back(&first, &Arguments::of([element.clone(), element.clone()]), &receiver.if_true);
+                    let pair = Arguments::of([element.clone(), element.clone()]);
+                    let (order, _) = self.call_back(&first, &pair, &receiver.if_true);
+                    if matches!(order.shape, Shape::Boolean(_)) && matches!(name, "sort" | "toSorted") {
+                        self.facts.boolean_comparators.push(first.span);
+                    }
                 }
                 self.heap.release(receiver);
                 self.heap.list_of(element, History { aligned: Vec::new(), shifted: None, ..history })
@@ -217,8 +221,8 @@ impl<'a> Flow<'a> {
     pub(super) fn array_from(&mut self, source: &Value, mapper: Option<&Value>) -> Value {
         let list = self.iterate(source, source.span);
         if let Shape::Record(record) = source.shape {
-            let length = self.heap[record].fields.get(&Atom::from("length"));
-            self.heap[list].history.length = length.and_then(|length| length.value.constant_count());
+            let length = self.heap[record].fields.value_of(&atom!("length"));
+            self.heap[list].history.length = length.and_then(Value::constant_count);
         }
         let element = match mapper {
             Some(mapper) => self.each(source, list, mapper),

@@ -1,34 +1,27 @@
 //! Calls, and stepping into the script's own functions.
 
-use std::rc::Rc;
+use swc_ecma_ast::{CallExpr, Expr, ExprOrSpread, MemberExpr, NewExpr, Pat};
 
-use swc_ecma_ast::{ArrowExpr, ArrowFunctionBody, CallExpr, Expr, ExprOrSpread, Function, MemberExpr, NewExpr, Pat};
-
+use super::Flow;
 use super::heap::History;
 use super::ids::Ids;
 use super::members::Key;
 use super::state::State;
+use super::texts::PendingBlot;
 use super::value::{Shape, Value};
-use super::{Flow, PendingBlot};
 use crate::source::Span;
-use crate::syntax::scopes::{ScopeId, ScopeKind};
-use crate::syntax::{member_name, span_of};
+use crate::syntax::scopes::ScopeId;
+use crate::syntax::{Body, Callable, member_name, span_of};
 
 /// How many calls may be stepped into at once.
 const DEEPEST_CALL: usize = 24;
-
-#[derive(Clone, Copy)]
-pub enum Callable<'a> {
-    Function(&'a Function),
-    Arrow(&'a ArrowExpr),
-}
 
 #[derive(Clone)]
 pub struct Closure<'a> {
     code: Callable<'a>,
     scope: ScopeId,
     /// The call in which it was made, and what was ruled out there.
-    frame: usize,
+    frame: u32,
     ruled_out: Ids,
 }
 
@@ -36,7 +29,7 @@ pub struct Closure<'a> {
 pub struct Frame {
     pub function: ScopeId,
     /// The call in which the function was made.
-    pub parent: Option<usize>,
+    pub parent: Option<u32>,
 }
 
 #[derive(Default)]
@@ -67,17 +60,13 @@ impl Arguments {
 
 impl<'a> Flow<'a> {
     pub(super) fn closure(&mut self, code: Callable<'a>) -> Value {
-        let span = match code {
-            Callable::Function(function) => function.span,
-            Callable::Arrow(arrow) => arrow.span,
-        };
-        let Some(scope) = self.script.scopes.at(ScopeKind::Function, span) else { return Value::unknown() };
+        let Some(scope) = code.scope(&self.script.scopes) else { return Value::unknown() };
         self.closures.push(Closure { code, scope, frame: self.frame, ruled_out: self.state.ruled_out.clone() });
         Shape::Function(Ids::one(self.closures.len() as u32 - 1)).into()
     }
 
     pub(super) fn arguments(&mut self, written: &'a [ExprOrSpread]) -> Arguments {
-        let mut arguments = Arguments::default();
+        let mut arguments = Arguments::of(Vec::with_capacity(written.len()));
         for argument in written {
             let mut value = self.expr(&argument.expr);
             if argument.spread.is_some() {
@@ -173,7 +162,7 @@ impl<'a> Flow<'a> {
     /// Calls a callback that may run later, often or never, where `given` is ruled out. Also gives what the callback
     /// has ruled out by the time it returns, which does not hold afterwards.
     pub(super) fn call_back(&mut self, callback: &Value, arguments: &Arguments, given: &Ids) -> (Value, Ids) {
-        self.forget_flags();
+        self.state.variables.forget_flags();
         let before = self.state.clone();
         self.rule_out(given);
         let result = self.apply(callback, arguments, callback.span);
@@ -203,24 +192,22 @@ impl<'a> Flow<'a> {
         self.entered.insert(scope);
         self.active.push(scope);
         self.frames.push(Frame { function: scope, parent: Some(frame) });
-        let caller = std::mem::replace(&mut self.frame, self.frames.len() - 1);
+        let caller = std::mem::replace(&mut self.frame, self.frames.len() as u32 - 1);
         let (outer_returns, outer_jumps) = (std::mem::take(&mut self.returns), std::mem::take(&mut self.jumps));
         self.state.ruled_out = self.state.ruled_out.union(&ruled_out);
 
-        let (is_async, is_generator) = self.run_function(code, arguments);
+        self.run_function(code, arguments);
         let exits = std::mem::replace(&mut self.returns, outer_returns);
         let has_several_exits = exits.iter().filter(|exit| !exit.state.is_dead).count() > 1;
         let mut result = self.merge(exits);
 
-        if self.state.variables.keys().any(|slot| slot.frame == self.frame) {
-            Rc::make_mut(&mut self.state.variables).retain(|slot, _| slot.frame != self.frame);
-        }
+        self.state.variables.leave(self.frame);
         (self.frame, self.jumps) = (caller, outer_jumps);
         self.active.pop();
         if has_several_exits {
             result.span = site;
         }
-        match (is_generator, is_async) {
+        match (code.is_generator(), code.is_async()) {
             (true, _) => {
                 self.state.is_dead = false;
                 Value::unknown()
@@ -230,26 +217,16 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Binds the parameters and steps through the body. Says whether the function is async, and a generator.
-    fn run_function(&mut self, code: Callable<'a>, arguments: &Arguments) -> (bool, bool) {
-        let mut last = Shape::Undefined.into();
-        let kind = match code {
-            Callable::Function(function) => {
-                self.bind_parameters(function.params.iter().map(|parameter| &parameter.pat), arguments);
-                function.body.iter().for_each(|body| self.block(&body.stmts));
-                (function.is_async, function.is_generator)
+    fn run_function(&mut self, code: Callable<'a>, arguments: &Arguments) {
+        self.bind_parameters(code.parameters(), arguments);
+        let last = match code.body() {
+            Body::Statements(statements) => {
+                self.block(statements);
+                Shape::Undefined.into()
             }
-            Callable::Arrow(arrow) => {
-                self.bind_parameters(arrow.params.iter(), arguments);
-                match &*arrow.body {
-                    ArrowFunctionBody::FunctionBody(body) => self.block(&body.stmts),
-                    ArrowFunctionBody::Expr(result) => last = self.expr(result),
-                }
-                (arrow.is_async, false)
-            }
+            Body::Expression(result) => self.expr(result),
         };
         self.return_with(last);
-        kind
     }
 
     fn bind_parameters(&mut self, parameters: impl Iterator<Item = &'a Pat>, arguments: &Arguments) {
@@ -266,7 +243,7 @@ impl<'a> Flow<'a> {
 
     /// Steps through the functions whose calls were not found. They may run under any guard of the script.
     pub(super) fn enter_uncalled_functions(&mut self) {
-        let ruled_out: Ids = self.ever_ruled_out.iter().copied().collect();
+        let ruled_out = self.ever_ruled_out.clone();
         let mut next = 0;
         while let Some(closure) = self.closures.get(next) {
             if !self.entered.contains(&closure.scope) {

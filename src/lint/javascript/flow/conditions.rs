@@ -1,6 +1,6 @@
 //! Conditions, and what each outcome of one rules out.
 
-use swc_atoms::Atom;
+use swc_atoms::atom;
 use swc_ecma_ast::{BinaryOp, CondExpr, Expr};
 
 use super::Flow;
@@ -29,15 +29,15 @@ impl Value {
     /// `typeof` the value. An absent one is taken to fail every test for a type, so it stays a guard.
     pub fn type_name(&self) -> Self {
         let name = match self.shape {
-            Shape::Undefined => "undefined",
-            Shape::Boolean(_) => "boolean",
-            Shape::Number(_) | Shape::Index(_) | Shape::Length(_) => "number",
-            Shape::Text(_) => "string",
-            Shape::Function(_) => "function",
-            Shape::Null | Shape::List(_) | Shape::Record(_) | Shape::Promise(_) | Shape::Instance(_) => "object",
+            Shape::Undefined => atom!("undefined"),
+            Shape::Boolean(_) => atom!("boolean"),
+            Shape::Number(_) | Shape::Index(_) | Shape::Length(_) => atom!("number"),
+            Shape::Text(_) => atom!("string"),
+            Shape::Function(_) => atom!("function"),
+            Shape::Null | Shape::List(_) | Shape::Record(_) | Shape::Promise(_) | Shape::Instance(_) => atom!("object"),
             _ => return Self { if_true: self.implies(true), ..Self::text(Ids::default()) },
         };
-        Self { if_true: self.implies(true), is_optional: self.may_be_absent(), ..Self::exact_text(name) }
+        Self { if_true: self.implies(true), is_optional: self.may_be_absent(), ..Self::exact_text(name.into()) }
     }
 }
 
@@ -152,14 +152,13 @@ impl<'a> Flow<'a> {
     }
 
     fn check_choice(&mut self, subject: &Value, other: &Value) {
-        let Some(text) = other.constant_text() else { return };
+        let Some(text) = other.constant_name() else { return };
         match &subject.shape {
-            Shape::Text(Text::Choice(choices, declared)) if !choices.contains(text) => {
-                let choices = choices.iter().map(Atom::to_string).collect();
-                let foreign = ForeignChoice { span: other.span, text: text.to_string(), choices, declared: *declared };
+            Shape::Text(Text::Choice(choices)) if !choices.texts.contains(text) => {
+                let foreign = ForeignChoice { span: other.span, text: text.to_string(), choices: choices.clone() };
                 self.facts.foreign_choices.push(foreign);
             }
-            _ => drop(self.vindicated.insert(other.span)),
+            _ => self.vindicated.push(other.span),
         }
     }
 

@@ -1,28 +1,26 @@
 //! Expressions, apart from calls, members and conditions.
 
-use swc_atoms::Atom;
 use swc_ecma_ast::{
     ArrayLit, AssignExpr, AssignOp, AssignTarget, AssignTargetPat, BinaryOp, Class, ClassMember, Expr, Lit, ObjectLit,
-    Prop, PropOrSpread, SimpleAssignTarget, Tpl, UnaryExpr, UnaryOp,
+    Prop, PropOrSpread, SimpleAssignTarget, UnaryExpr, UnaryOp,
 };
 
-use super::calls::Callable;
-use super::heap::{Field, History, MOST_IDS, Record};
+use super::Flow;
+use super::fields::{Field, Fields};
+use super::heap::{History, MOST_IDS, Record};
 use super::ids::Ids;
 use super::members::Key;
 use super::value::{Shape, Text, Value};
-use super::{Flow, PendingBlot};
-use crate::lint::facts::{BlotKind, PromiseUse};
+use crate::lint::facts::PromiseUse;
 use crate::source::Span;
-use crate::syntax::span_of;
-
-/// The longest text that is put together from constants. Longer ones are prompts, whose wording does not matter.
-const LONGEST_CONSTANT: usize = 200;
+use crate::syntax::{Callable, span_of};
 
 impl<'a> Flow<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Value {
-        let value = self.step(|flow| flow.evaluate(expr));
-        value.without(&self.state.ruled_out).at(span_of(expr))
+        let mut value = self.step(|flow| flow.evaluate(expr));
+        value.absence.remove_all(&self.state.ruled_out);
+        value.span = span_of(expr);
+        value
     }
 
     fn evaluate(&mut self, expr: &'a Expr) -> Value {
@@ -85,63 +83,8 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn template(&mut self, template: &'a Tpl) -> Value {
-        let mut text = Value::exact_text("");
-        for (index, piece) in template.quasis.iter().enumerate() {
-            let piece = piece.cooked.as_ref().and_then(|cooked| cooked.as_atom());
-            let piece = piece.map_or_else(|| Value::text(Ids::default()), |piece| Value::exact_text(piece.clone()));
-            text = if index == 0 { piece } else { self.concatenate(&text, &piece) };
-            if let Some(substitution) = template.exprs.get(index) {
-                let substitution = self.expr(substitution);
-                text = self.concatenate(&text, &substitution);
-            }
-        }
-        text
-    }
-
-    fn concatenate(&mut self, left: &Value, right: &Value) -> Value {
-        match (left.constant_text(), right.constant_text()) {
-            (Some(left), Some(right)) if left.len() + right.len() <= LONGEST_CONSTANT => {
-                Value::exact_text(format!("{left}{right}"))
-            }
-            _ => Value::text(self.blots_as_text(left).union(&self.blots_as_text(right)).newest(MOST_IDS)),
-        }
-    }
-
-    /// What is wrong with the text that JavaScript makes of a value.
-    pub(super) fn blots_as_text(&mut self, value: &Value) -> Ids {
-        self.blots_as(value, BlotKind::Object)
-    }
-
-    /// The same, with an object counting as `object`.
-    pub(super) fn blots_as(&mut self, value: &Value, object: BlotKind) -> Ids {
-        let (inner, blots) = match value.shape {
-            Shape::List(list) => (&self.heap[list].element, value.blots.union(&self.heap[list].element.blots)),
-            _ => (value, value.blots.clone()),
-        };
-        let kind = match inner.shape {
-            Shape::Record(record) if !self.heap[record].fields.contains_key(&Atom::from("toString")) => Some(object),
-            Shape::Instance("Map" | "Set") => Some(BlotKind::Collection),
-            Shape::Promise(_) => Some(BlotKind::Promise),
-            Shape::Function(_) => Some(BlotKind::Function),
-            _ => None,
-        };
-        let certain = kind.map(|kind| self.new_blot(PendingBlot::Certain(value.span, kind)));
-        blots.union(&certain.unwrap_or_default()).union(&self.blot_if_absent(value))
-    }
-
-    pub(super) fn blot_if_absent(&mut self, value: &Value) -> Ids {
-        let failures = value.absence.filter(|id| self.causes[id as usize].is_failure());
-        if failures.is_empty() { failures } else { self.new_blot(PendingBlot::Absent(value.span, failures)) }
-    }
-
-    pub(super) fn new_blot(&mut self, blot: PendingBlot) -> Ids {
-        self.blots.push(blot);
-        Ids::one(self.blots.len() as u32 - 1)
-    }
-
     fn array(&mut self, array: &'a ArrayLit) -> Value {
-        let (mut items, mut history, mut is_exact) = (Vec::new(), History::default(), true);
+        let (mut items, mut history, mut is_exact) = (Vec::with_capacity(array.elems.len()), History::default(), true);
         for element in &array.elems {
             let Some(element) = element else {
                 items.push(Shape::Undefined.into());
@@ -174,7 +117,7 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn object(&mut self, object: &'a ObjectLit) -> Value {
-        let mut record = Record::default();
+        let mut record = Record { fields: Fields::with_capacity(object.props.len()), ..Record::default() };
         for property in &object.props {
             let (key, span, value) = match property {
                 PropOrSpread::Spread(spread) => {
@@ -185,7 +128,7 @@ impl<'a> Flow<'a> {
                 PropOrSpread::Prop(property) => self.property(property),
             };
             match key {
-                Key::Name(name) => drop(record.fields.insert(name, Field { key: span, value })),
+                Key::Name(name) => record.fields.insert(Field { name, key: span, value }),
                 _ => (record.is_open, record.other) = (true, Some(value)),
             }
         }
@@ -212,21 +155,21 @@ impl<'a> Flow<'a> {
     pub(super) fn spread_into(&mut self, record: &mut Record, source: &Value) {
         self.expect_settled(source);
         let spread = match source.shape {
-            Shape::Record(id) if self.heap[id].fields.len() <= self.fuel => self.heap[id].clone(),
+            Shape::Record(id) if self.heap[id].fields.len() <= self.fuel => self.heap.shared(id),
             Shape::Null | Shape::Undefined => return,
-            _ => Record { is_open: true, ..Record::default() },
+            _ => Record { is_open: true, ..Record::default() }.into(),
         };
         self.fuel = self.fuel.saturating_sub(spread.fields.len());
         if spread.is_open {
             // What is not known may replace anything.
-            for field in record.fields.values_mut() {
-                field.value = Value::unknown().at(field.value.span);
+            for value in record.fields.values_mut() {
+                *value = Value::unknown().at(value.span);
             }
         }
-        for (name, mut field) in spread.fields {
-            field.value = match record.fields.get(&name) {
+        for mut field in spread.fields.iter().cloned() {
+            field.value = match record.fields.value_of(&field.name) {
                 Some(default) if source.may_be_absent() || field.value.may_be_absent() => {
-                    self.heap.join(&Value { absence: Ids::default(), ..field.value }, &default.value)
+                    self.heap.join(&Value { absence: Ids::default(), ..field.value }, default)
                 }
                 _ => Value {
                     absence: field.value.absence.union(&source.absence),
@@ -234,7 +177,7 @@ impl<'a> Flow<'a> {
                     ..field.value
                 },
             };
-            record.fields.insert(name, field);
+            record.fields.insert(field);
         }
         record.is_open |= spread.is_open;
         record.is_blurred |= spread.is_blurred;
@@ -284,11 +227,11 @@ impl<'a> Flow<'a> {
             BinaryOp::InstanceOf => Value::boolean(left.implies(true), Ids::default()),
             BinaryOp::In => {
                 self.dereference(&right, right.span);
-                let field = match (&right.shape, left.constant_text()) {
-                    (Shape::Record(record), Some(name)) => self.heap[*record].fields.get(name),
+                let field = match (&right.shape, left.constant_name()) {
+                    (Shape::Record(record), Some(name)) => self.heap[*record].fields.value_of(name),
                     _ => None,
                 };
-                Value::boolean(field.map(|field| field.value.absence.clone()).unwrap_or_default(), Ids::default())
+                Value::boolean(field.map(|field| field.absence.clone()).unwrap_or_default(), Ids::default())
             }
             // Half of a count is still measured against that count.
             BinaryOp::Mul | BinaryOp::Div if matches!(left.shape, Shape::Length(_)) => left,
@@ -341,7 +284,7 @@ impl<'a> Flow<'a> {
 
 fn literal_value(literal: &Lit) -> Value {
     Value::from(match literal {
-        Lit::Str(string) => Shape::Text(string.value.as_atom().cloned().map_or(Text::Any, Text::Exact)),
+        Lit::Str(string) => Shape::Text(Text::Exact(string.value.clone())),
         Lit::Bool(boolean) => Shape::Boolean(Some(boolean.value)),
         Lit::Null(_) => Shape::Null,
         Lit::Num(number) => Shape::Number(Some(number.value)),

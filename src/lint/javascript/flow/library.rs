@@ -1,10 +1,11 @@
 //! What JavaScript's built-ins give, as far as it matters for following results. Arrays have a file of their own.
 
+use super::Flow;
 use super::calls::Arguments;
 use super::heap::{History, Record};
 use super::ids::Ids;
+use super::texts::PendingBlot;
 use super::value::{Shape, Value};
-use super::{Flow, PendingBlot};
 use crate::lint::facts::{BlotKind, Primitive};
 use crate::source::Span;
 
@@ -55,7 +56,7 @@ impl Flow<'_> {
             Shape::Unknown | Shape::Never => match name {
                 "then" | "catch" => self.promise_method(Value::unknown(), name, arguments),
                 "map" | "flatMap" | "filter" | "forEach" | "some" | "every" | "find" | "reduce" | "join" | "sort"
-                | "slice" => self.array_method(receiver, name, arguments, site),
+                | "toSorted" | "slice" => self.array_method(receiver, name, arguments, site),
                 _ => None,
             },
             _ => None,
@@ -121,9 +122,9 @@ impl Flow<'_> {
             Shape::Record(id)
                 if name != "keys" && self.heap[id].schema.is_none() && self.heap[id].fields.len() <= 32 =>
             {
-                let record = self.heap[id].clone();
-                let unlisted = record.other.or_else(|| record.is_open.then(Value::unknown));
-                self.heap.join_all(record.fields.values().map(|field| &field.value).chain(&unlisted))
+                let record = self.heap.shared(id);
+                let unlisted = record.other.clone().or_else(|| record.is_open.then(Value::unknown));
+                self.heap.join_all(record.fields.iter().map(|field| &field.value).chain(&unlisted))
             }
             _ => Value::unknown(),
         };

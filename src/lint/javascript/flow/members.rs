@@ -4,7 +4,8 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Expr, MemberExpr, MemberProp, OptChainBase, OptChainExpr, PropName};
 
 use super::Flow;
-use super::heap::{Field, History, List, ListId, RecordId, Selection};
+use super::fields::Field;
+use super::heap::{History, List, ListId, RecordId, Selection};
 use super::ids::Ids;
 use super::state::Arm;
 use super::value::{Shape, Text, Value};
@@ -23,7 +24,7 @@ pub enum Key {
 
 impl From<Value> for Key {
     fn from(key: Value) -> Self {
-        match (key.constant_text(), key.constant_count(), &key.shape) {
+        match (key.constant_name(), key.constant_count(), &key.shape) {
             (Some(name), ..) => Self::Name(name.clone()),
             (_, Some(position), _) => Self::Position(position),
             (.., Shape::Index(list)) => Self::Index(*list),
@@ -52,6 +53,9 @@ impl<'a> Flow<'a> {
 
     /// Notes a use that throws if `value` is absent. Beyond it, the value is there.
     pub(super) fn dereference(&mut self, value: &Value, site: Span) {
+        if value.absence.is_empty() {
+            return;
+        }
         let absence = value.absence.without(&self.state.ruled_out);
         if let Some(cause) = self.main_cause(&absence).filter(|_| !self.state.is_dead) {
             self.facts.dereferences.push(Dereference { subject: value.span, site, cause });
@@ -121,7 +125,7 @@ impl<'a> Flow<'a> {
         if matches!(key, Key::Name(name) if name == "length") && object.span.range().len() < 200 {
             self.measured.insert(self.text(object.span));
         }
-        let value = match (&object.shape, key) {
+        let mut value = match (&object.shape, key) {
             (_, Key::Index(positions)) => {
                 self.check_alignment(object, *positions, site);
                 self.get(object, &Key::Unknown, site)
@@ -152,22 +156,23 @@ impl<'a> Flow<'a> {
             }
         };
         if self.facts.missing_fields.len() == missing && !object.is_nullish() {
-            self.vindicated.insert(site);
+            self.vindicated.push(site);
         }
-        Value { if_true: value.if_true.union(&object.if_true), ..value }
+        value.if_true = value.if_true.union(&object.if_true);
+        value
     }
 
     fn field(&mut self, record: RecordId, name: &Atom, site: Span) -> Value {
         self.seen.field_reads += 1;
         let record = &self.heap[record];
-        if let Some(field) = record.fields.get(name) {
-            return field.value.clone();
+        if let Some(value) = record.fields.value_of(name) {
+            return value.clone();
         }
         match record.schema {
             _ if record.is_open => record.other.clone().unwrap_or_default(),
             _ if names::is_member_of("Object", name) => Value::unknown(),
             Some(schema) => {
-                let fields = record.fields.keys().take(100).map(Atom::to_string).collect();
+                let fields = record.fields.iter().take(100).map(|field| field.name.clone()).collect();
                 let reply = Reply::Structured { schema, fields };
                 self.facts.missing_fields.push(MissingField { span: site, name: name.to_string(), reply });
                 Value::unknown()
@@ -243,7 +248,7 @@ impl<'a> Flow<'a> {
         let value = self.settle(value);
         match (&object.shape, key) {
             (Shape::Record(record), Key::Name(name)) => {
-                self.set_field(*record, name, Field { key: span_of(&member.prop), value })
+                self.set_field(*record, Field { name, key: span_of(&member.prop), value })
             }
             (Shape::Record(record), _) => {
                 self.heap.release(&object);
@@ -261,12 +266,12 @@ impl<'a> Flow<'a> {
         }
     }
 
-    pub(super) fn set_field(&mut self, record: RecordId, name: Atom, field: Field) {
-        let old = self.heap[record].fields.get(&name).map(|old| old.value.clone());
+    fn set_field(&mut self, record: RecordId, field: Field) {
+        let old = self.heap[record].fields.value_of(&field.name).cloned();
         // The write may lie in a branch, so a new field may still be lacking afterwards.
         let value = Value { is_optional: true, ..self.overwrite(old, field.value) };
         self.heap[record].is_blurred = true;
-        self.heap[record].fields.insert(name, Field { value, ..field });
+        self.heap[record].fields.insert(Field { value, ..field });
     }
 
     /// A place may keep its old kind of value. Its absence is forgotten, since a write is how a script fills a gap.

@@ -10,39 +10,54 @@ mod arrays;
 mod calls;
 mod conditions;
 mod expressions;
+mod fields;
 mod heap;
 mod ids;
+mod joining;
 mod library;
 mod members;
 mod primitives;
+mod reassigned;
 mod schema;
+mod sketching;
 mod state;
 mod statements;
+mod texts;
 mod value;
 mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::AtomStore;
 
 use self::calls::{Closure, Frame};
 use self::heap::Heap;
 use self::ids::Ids;
+use self::reassigned::Slot;
+use self::sketching::Sketches;
 use self::state::{Arm, State};
 use self::statements::Jump;
+use self::texts::PendingBlot;
 use self::value::Value;
-use self::variables::Slot;
-use crate::lint::facts::{BlotKind, Cause, Facts, Kind, PromiseUse, Sketch};
+use crate::lint::facts::{Cause, Facts, PromiseUse};
+use crate::lint::sketch::{Kind, Sketch};
 use crate::source::Span;
 use crate::syntax::Script;
 use crate::syntax::scopes::ScopeId;
+
+const STEPS_PER_STACK_CHECK: usize = 16;
+/// The stack that so many nested steps may take, in a debug build too.
+const RED_ZONE: usize = 1 << 20;
 
 /// Adds what data flow shows to `facts`.
 pub fn analyse(script: &Script, facts: &mut Facts) {
     let mut flow = Flow {
         script,
         facts,
-        heap: Heap::default(),
+        heap: Heap::with_capacity(script.scopes.bindings().len() * 2),
+        sketches: Sketches::default(),
+        atoms: AtomStore::default(),
         state: State::default(),
-        constants: FxHashMap::default(),
+        constants: FxHashMap::with_capacity_and_hasher(script.scopes.bindings().len() * 2, Default::default()),
         frames: vec![Frame { function: ScopeId::SCRIPT, parent: None }],
         frame: 0,
         closures: Vec::new(),
@@ -52,15 +67,16 @@ pub fn analyse(script: &Script, facts: &mut Facts) {
         jumps: Vec::new(),
         causes: Vec::new(),
         causes_by_index: FxHashMap::default(),
-        ever_ruled_out: FxHashSet::default(),
+        ever_ruled_out: Ids::default(),
         blots: Vec::new(),
-        vindicated: FxHashSet::default(),
+        vindicated: Vec::with_capacity(256),
         counted_fan_outs: FxHashSet::default(),
         cuts: Vec::new(),
         measured: FxHashSet::default(),
         within: None,
         helpers: 0,
         seen: Seen::default(),
+        depth: 0,
         fuel: 50_000 + 4 * script.source.text().len(),
     };
     let meta = flow.object(&script.meta_literal);
@@ -74,8 +90,11 @@ pub fn analyse(script: &Script, facts: &mut Facts) {
     let Flow { facts, vindicated, counted_fan_outs, cuts, measured, .. } = flow;
     let measured_cuts = cuts.iter().filter(|(_, names)| names.iter().any(|name| measured.contains(name)));
     facts.measured_cuts = measured_cuts.map(|&(slice, _)| slice).collect();
-    facts.missing_fields.retain(|field| !vindicated.contains(&field.span));
-    facts.foreign_choices.retain(|choice| !vindicated.contains(&choice.span));
+    if !facts.missing_fields.is_empty() || !facts.foreign_choices.is_empty() {
+        let vindicated = FxHashSet::from_iter(vindicated);
+        facts.missing_fields.retain(|field| !vindicated.contains(&field.span));
+        facts.foreign_choices.retain(|choice| !vindicated.contains(&choice.span));
+    }
     facts.tallies.retain(|tally| !counted_fan_outs.contains(&tally.fan_out));
 }
 
@@ -83,11 +102,14 @@ struct Flow<'a> {
     script: &'a Script,
     facts: &'a mut Facts,
     heap: Heap<'a>,
+    sketches: Sketches,
+    /// The texts that are put together from constants. swc's global store would keep them for ever.
+    atoms: AtomStore,
     state: State,
     /// The variables that are never reassigned, which branches need not keep apart.
     constants: FxHashMap<Slot, Value>,
     frames: Vec<Frame>,
-    frame: usize,
+    frame: u32,
     closures: Vec<Closure<'a>>,
     /// The functions that are being stepped through, and all that ever were.
     active: Vec<ScopeId>,
@@ -99,11 +121,11 @@ struct Flow<'a> {
     causes: Vec<Cause>,
     /// The reason for one item of a list, by that for any item and the index.
     causes_by_index: FxHashMap<(u32, usize), u32>,
-    ever_ruled_out: FxHashSet<u32>,
+    ever_ruled_out: Ids,
     /// What has spoilt a text, by number.
     blots: Vec<PendingBlot>,
     /// The reads and comparisons that made sense in some call of their function, which may serve several schemas.
-    vindicated: FxHashSet<Span>,
+    vindicated: Vec<Span>,
     /// The fan-outs of which the script counts how many answered.
     counted_fan_outs: FxHashSet<Span>,
     /// Each `slice(0, n)` with the names of its list, and the names of the lists whose length or rest is taken.
@@ -114,6 +136,8 @@ struct Flow<'a> {
     /// How many of the functions that are being stepped through were called by name.
     helpers: usize,
     seen: Seen,
+    /// How many steps enclose the current one.
+    depth: usize,
     /// Steps left. Without any, calls are no longer stepped into, so the time stays linear in the script's size.
     fuel: usize,
 }
@@ -126,21 +150,25 @@ struct Seen {
     field_reads: usize,
 }
 
-/// Whether an absent value spoils a prompt is only known when the prompt is sent: a guard may come in between.
-enum PendingBlot {
-    Absent(Span, Ids),
-    Certain(Span, BlotKind),
-}
-
 impl<'a> Flow<'a> {
     fn text(&self, span: Span) -> &'a str {
         self.script.source.slice(span)
     }
 
     /// Counts a step, and makes sure of the stack for it.
+    #[inline]
     fn step<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
         self.fuel = self.fuel.saturating_sub(1);
-        stacker::maybe_grow(512 * 1024, 4 * 1024 * 1024, || step(self))
+        self.depth += 1;
+        let is_due = self.depth % STEPS_PER_STACK_CHECK == 1;
+        let result = if is_due { self.with_stack(step) } else { step(self) };
+        self.depth -= 1;
+        result
+    }
+
+    #[inline(never)]
+    fn with_stack<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        stacker::maybe_grow(RED_ZONE, 4 * RED_ZONE, || step(self))
     }
 
     fn new_cause(&mut self, cause: Cause) -> Ids {
@@ -154,7 +182,7 @@ impl<'a> Flow<'a> {
     }
 
     fn sketch(&mut self, value: &Value) -> Sketch {
-        let (sketch, size) = self.heap.measured_sketch(value, if self.fuel > 0 { 20_000 } else { 32 });
+        let (sketch, size) = self.sketches.of(&self.heap, value, if self.fuel > 0 { 20_000 } else { 32 });
         self.fuel = self.fuel.saturating_sub(size / 4);
         sketch
     }

@@ -1,13 +1,15 @@
 //! What the host's functions give.
 
-use swc_atoms::Atom;
+use swc_atoms::atom;
 
+use super::Flow;
 use super::calls::Arguments;
 use super::heap::{History, Selection};
 use super::ids::Ids;
+use super::texts::PendingBlot;
 use super::value::{Shape, Text, Value};
-use super::{Flow, PendingBlot};
-use crate::lint::facts::{Blot, BlotKind, Call, Cause, Primitive, Sketch};
+use crate::lint::facts::{Blot, BlotKind, Call, Cause, Primitive};
+use crate::lint::sketch::Sketch;
 use crate::source::Span;
 
 impl Flow<'_> {
@@ -60,8 +62,8 @@ impl Flow<'_> {
         self.seen.agents += 1;
         let is_text = match &options.shape {
             Shape::Undefined | Shape::Null => true,
-            Shape::Record(record) => match self.heap[*record].fields.get(&Atom::from("schema")) {
-                Some(schema) => schema.value.is_nullish(),
+            Shape::Record(record) => match self.heap[*record].fields.value_of(&atom!("schema")) {
+                Some(schema) => schema.is_nullish(),
                 None => !self.heap[*record].is_open,
             },
             _ => false,

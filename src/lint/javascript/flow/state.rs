@@ -1,13 +1,14 @@
 //! What holds at one place in the script, and how the branches that lead there are merged.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::Flow;
-use super::heap::{Field, MOST_IDS};
+use super::heap::MOST_IDS;
 use super::ids::Ids;
+use super::reassigned::Reassigned;
 use super::value::{Shape, Value};
-use super::variables::Slot;
 
 #[derive(Clone, Default)]
 pub struct State {
@@ -15,8 +16,7 @@ pub struct State {
     pub is_dead: bool,
     /// The reasons for absence that guards have ruled out.
     pub ruled_out: Ids,
-    /// The variables that are reassigned.
-    pub variables: Rc<BTreeMap<Slot, Value>>,
+    pub variables: Reassigned,
 }
 
 /// One of the ways in which an expression or a function can end.
@@ -31,8 +31,10 @@ pub struct Arm {
 
 impl Flow<'_> {
     pub(super) fn rule_out(&mut self, reasons: &Ids) {
-        self.ever_ruled_out.extend(reasons.iter());
-        self.state.ruled_out = self.state.ruled_out.union(reasons);
+        if !reasons.is_empty() {
+            self.ever_ruled_out.add_all(reasons);
+            self.state.ruled_out.add_all(reasons);
+        }
     }
 
     /// Goes on as if `value` were `truth`.
@@ -70,54 +72,54 @@ impl Flow<'_> {
             return;
         }
         let common = self.state.ruled_out.intersection(&other.ruled_out);
-        if !Rc::ptr_eq(&self.state.variables, &other.variables) {
+        if !self.state.variables.is_same(&other.variables) {
             self.fuel = self.fuel.saturating_sub(other.variables.len() / 4);
             let (only_here, only_there) = (self.state.ruled_out.without(&common), other.ruled_out.without(&common));
-            let mut variables = BTreeMap::clone(&self.state.variables);
-            for (&slot, there) in other.variables.iter() {
-                let joined = match variables.get(&slot) {
+            let own = self.state.variables.clone();
+            for (slot, here, there) in own.differences(&other.variables) {
+                let joined = match here {
                     Some(here) if is_same(here, there) => continue,
-                    Some(here) => {
-                        let sides = [(here, &only_here), (there, &only_there)];
-                        let [here, there] = sides.map(|(value, gained)| self.under(value.clone(), gained));
-                        let joined = self.heap.join(&here, &there);
-                        if here.truth().or(there.truth()).is_some() {
-                            joined
-                        } else {
-                            // Each may speak of a value that was assigned along with it, in its own branch alone.
-                            let if_true =
-                                joined.if_true.union(&variables[&slot].if_true).union(&other.variables[&slot].if_true);
-                            let if_false = joined
-                                .if_false
-                                .union(&variables[&slot].if_false)
-                                .union(&other.variables[&slot].if_false);
-                            Value { if_true, if_false, ..joined }
-                        }
-                    }
-                    None => there.clone(),
+                    Some(here) => Rc::new(self.join_versions([(here, &only_here), (there, &only_there)])),
+                    None => Rc::clone(there),
                 };
-                variables.insert(slot, joined);
+                self.state.variables.set(slot, joined);
             }
-            self.state.variables = variables.into();
         }
         self.state.ruled_out = common;
     }
 
+    /// What a variable holds after two branches, from its value in each and what that branch alone has ruled out.
+    fn join_versions(&mut self, versions: [(&Value, &Ids); 2]) -> Value {
+        let [here, there] = versions.map(|(value, gained)| self.under(value.clone(), gained));
+        let mut joined = self.heap.join(&here, &there);
+        if here.truth().or(there.truth()).is_none() {
+            // Each may speak of a value that was assigned along with it, in its own branch alone.
+            for (version, _) in versions {
+                joined.if_true = joined.if_true.union(&version.if_true);
+                joined.if_false = joined.if_false.union(&version.if_false);
+            }
+        }
+        joined
+    }
+
     /// A value from a branch that ruled out `gained`: whoever later finds that value may rely on those guards.
     fn under(&mut self, value: Value, gained: &Ids) -> Value {
+        if gained.is_empty() && !value.has_evidence() {
+            return value;
+        }
         let vouch = |value: &Value| [true, false].map(|truth| value.implies(truth).union(gained).newest(4 * MOST_IDS));
         let [if_true, if_false] = vouch(&value);
         let mut value = Value { if_true, if_false, ..self.heap.refine(value, gained) };
         // So may whoever finds a tag of it, such as `ok: true`.
-        let is_tag = |field: &Field| field.value.truth().is_some() && !field.value.is_object();
+        let is_tag = |value: &Value| value.truth().is_some() && !value.is_object();
         if let Shape::Record(id) = value.shape
             && !gained.is_empty()
             && self.heap[id].fields.len() <= MOST_IDS
-            && self.heap[id].fields.values().any(is_tag)
+            && self.heap[id].fields.iter().any(|field| is_tag(&field.value))
         {
             let mut record = self.heap[id].clone();
-            for tag in record.fields.values_mut().filter(|field| is_tag(field)) {
-                [tag.value.if_true, tag.value.if_false] = vouch(&tag.value);
+            for tag in record.fields.values_mut().filter(|value| is_tag(value)) {
+                [tag.if_true, tag.if_false] = vouch(tag);
             }
             value.shape = self.heap.record(record).shape;
         }
@@ -128,12 +130,15 @@ impl Flow<'_> {
     pub(super) fn merge(&mut self, mut arms: Vec<Arm>) -> Value {
         arms.retain(|arm| !arm.state.is_dead);
         self.state.is_dead = true;
-        arms.iter().for_each(|arm| self.meet(arm.state.clone()));
         if arms.len() <= 1 {
-            return arms.pop().map_or_else(Value::unknown, |arm| arm.value);
+            let Some(only) = arms.pop() else { return Value::unknown() };
+            self.state = only.state;
+            return only.value;
         }
+        arms.iter().for_each(|arm| self.meet(arm.state.clone()));
 
-        let gains: Vec<Ids> = arms.iter().map(|arm| arm.state.ruled_out.without(&self.state.ruled_out)).collect();
+        let gains: SmallVec<[Ids; 4]> =
+            arms.iter().map(|arm| arm.state.ruled_out.without(&self.state.ruled_out)).collect();
         let guarded = gains.iter().fold(Ids::default(), |all, gained| all.union(gained).newest(MOST_IDS));
         let (mut merged, mut evidence) = (Value::from(Shape::Never), [None::<Ids>, None]);
         for (arm, gained) in arms.iter().zip(&gains) {

@@ -1,19 +1,16 @@
 //! Statements.
 
-use std::rc::Rc;
-
 use swc_ecma_ast::{
     BinaryOp, Decl, Expr, ForHead, ForStmt, Ident, IfStmt, Stmt, SwitchStmt, TryStmt, VarDeclKind, VarDeclOrExpr,
     VarDeclarator,
 };
 
 use super::Flow;
-use super::calls::Callable;
 use super::ids::Ids;
 use super::state::State;
 use super::value::{Shape, Value};
 use crate::lint::facts::PromiseUse;
-use crate::syntax::{member_name, span_of};
+use crate::syntax::{Callable, member_name, span_of};
 
 /// A `break` or `continue` on its way to its target.
 pub struct Jump<'a> {
@@ -214,16 +211,13 @@ impl<'a> Flow<'a> {
 
     fn repeat(&mut self, parts: &Loop<'a>, body: &'a Stmt) {
         let first = self.jumps.len();
-        self.forget_flags();
+        self.state.variables.forget_flags();
         let mut exits = Vec::new();
         for is_last_turn in [false, true] {
             let entry = self.state.clone();
             self.turn(parts, body, &mut exits);
-            let may_be_absent_anew = entry.variables.iter().any(|(slot, before)| {
-                self.state
-                    .variables
-                    .get(slot)
-                    .is_some_and(|now| now.absence != before.absence || now.blots != before.blots)
+            let may_be_absent_anew = self.state.variables.differences(&entry.variables).any(|(_, now, before)| {
+                now.is_some_and(|now| now.absence != before.absence || now.blots != before.blots)
             });
             if is_last_turn || !may_be_absent_anew || self.fuel == 0 || self.state.is_dead {
                 break;
@@ -278,16 +272,6 @@ impl<'a> Flow<'a> {
             self.write(counter, Shape::Index(list).into());
         }
         self.branch(&value, true)
-    }
-
-    /// A flag that is constant now may not be so in a later turn, or when a callback runs.
-    pub(super) fn forget_flags(&mut self) {
-        let is_flag = |value: &Value| matches!(value.shape, Shape::Boolean(Some(_)) | Shape::Null | Shape::Undefined);
-        if self.state.variables.values().any(is_flag) {
-            for value in Rc::make_mut(&mut self.state.variables).values_mut().filter(|value| is_flag(value)) {
-                *value = Value { shape: Shape::Never, is_optional: true, ..value.clone() };
-            }
-        }
     }
 }
 

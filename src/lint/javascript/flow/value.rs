@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use swc_atoms::Atom;
+use swc_atoms::{Atom, Wtf8Atom};
 
 use super::heap::{ListId, RecordId};
 use super::ids::Ids;
+use crate::lint::facts::Choices;
 use crate::source::Span;
 
 #[derive(Clone, Default)]
@@ -57,11 +58,12 @@ pub enum Shape {
 #[derive(Clone, PartialEq)]
 pub enum Text {
     Any,
-    Exact(Atom),
+    /// Telling whether it is valid Unicode takes a pass over it, which most texts never need.
+    Exact(Wtf8Atom),
     /// The answer of this `agent()` call, which has no schema.
     Reply(Span),
     /// One of the strings of this `enum`.
-    Choice(Rc<[Atom]>, Span),
+    Choice(Rc<Choices>),
 }
 
 impl From<Shape> for Value {
@@ -79,8 +81,8 @@ impl Value {
         Self { blots, ..Shape::Text(Text::Any).into() }
     }
 
-    pub fn exact_text(text: impl Into<Atom>) -> Self {
-        Shape::Text(Text::Exact(text.into())).into()
+    pub fn exact_text(text: Wtf8Atom) -> Self {
+        Shape::Text(Text::Exact(text)).into()
     }
 
     pub fn boolean(if_true: Ids, if_false: Ids) -> Self {
@@ -103,13 +105,15 @@ impl Value {
         }
     }
 
-    pub fn at(self, span: Span) -> Self {
-        Self { span, ..self }
+    pub fn at(mut self, span: Span) -> Self {
+        self.span = span;
+        self
     }
 
     /// The same value where `reasons` are ruled out.
-    pub fn without(self, reasons: &Ids) -> Self {
-        Self { absence: self.absence.without(reasons), ..self }
+    pub fn without(mut self, reasons: &Ids) -> Self {
+        self.absence.remove_all(reasons);
+        self
     }
 
     pub fn may_be_absent(&self) -> bool {
@@ -127,11 +131,16 @@ impl Value {
         )
     }
 
-    pub fn constant_text(&self) -> Option<&Atom> {
+    pub fn constant_text(&self) -> Option<&Wtf8Atom> {
         match &self.shape {
             Shape::Text(Text::Exact(text)) if !self.may_be_absent() => Some(text),
             _ => None,
         }
+    }
+
+    /// The value as the name of a field, if it is a constant one.
+    pub fn constant_name(&self) -> Option<&Atom> {
+        self.constant_text()?.as_atom()
     }
 
     /// The value as an index or a length, if it is a constant one.
@@ -154,6 +163,11 @@ impl Value {
             _ => self.is_object().then_some(true)?,
         };
         (!if_present || !self.may_be_absent()).then_some(if_present)
+    }
+
+    /// Whether its truth can rule anything out.
+    pub fn has_evidence(&self) -> bool {
+        !(self.absence.is_empty() && self.if_true.is_empty() && self.if_false.is_empty())
     }
 
     /// The reasons that are ruled out if the value is `truth`.

@@ -7,27 +7,18 @@ use swc_ecma_ast::{ArrayPat, Expr, Ident, ObjectPat, ObjectPatProp, Pat};
 use super::Flow;
 use super::heap::{History, Record};
 use super::members::Key;
+use super::reassigned::Slot;
 use super::value::{Shape, Value};
 use crate::lint::facts::ShiftedIndex;
 use crate::syntax::scopes::BindingId;
 use crate::syntax::span_of;
 
-/// How many reassigned variables are followed at once. Each branch copies them.
-const MOST_VARIABLES: usize = 128;
-
-/// A variable in one call of its function.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Slot {
-    pub frame: usize,
-    binding: BindingId,
-}
-
 impl<'a> Flow<'a> {
     fn slot(&self, binding: BindingId) -> Option<Slot> {
         let scopes = &self.script.scopes;
         let function = scopes[scopes[binding].scope].function;
-        let mut frames = std::iter::successors(Some(self.frame), |&frame| self.frames[frame].parent);
-        Some(Slot { frame: frames.find(|&frame| self.frames[frame].function == function)?, binding })
+        let mut frames = std::iter::successors(Some(self.frame), |&frame| self.frames[frame as usize].parent);
+        Some(Slot { frame: frames.find(|&frame| self.frames[frame as usize].function == function)?, binding })
     }
 
     pub(super) fn read(&self, name: &Ident) -> Value {
@@ -39,8 +30,10 @@ impl<'a> Flow<'a> {
                 _ => Shape::Global(name.sym.clone()).into(),
             };
         };
-        let value =
-            self.slot(binding).and_then(|slot| self.state.variables.get(&slot).or_else(|| self.constants.get(&slot)));
+        let value = self.slot(binding).and_then(|slot| match self.script.scopes[binding].reassigned {
+            true => self.state.variables.get(slot),
+            false => self.constants.get(&slot),
+        });
         value.cloned().unwrap_or_default()
     }
 
@@ -48,11 +41,11 @@ impl<'a> Flow<'a> {
         let Some(slot) = self.script.scopes.binding_of(name).and_then(|binding| self.slot(binding)) else { return };
         if !self.script.scopes[slot.binding].reassigned {
             self.constants.insert(slot, value);
-        } else if self.state.variables.len() < MOST_VARIABLES || self.state.variables.contains_key(&slot) {
+        } else if self.state.variables.has_room_for(slot) {
             // A flag keeps its value until branches meet, so that it can stand for the guards under which it was set.
             let value =
                 if matches!(value.shape, Shape::Boolean(_)) || value.is_nullish() { value } else { value.widened() };
-            Rc::make_mut(&mut self.state.variables).insert(slot, value);
+            self.state.variables.set(slot, Rc::new(value));
         }
     }
 
