@@ -1,6 +1,6 @@
 //! Which files are checked, and how they are read and written.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -75,12 +75,19 @@ pub fn collect(paths: &[PathBuf], stdin_name: &Path) -> Result<Vec<Input>, Usage
         }
     }
     if inputs.len() > 1 {
-        let mut seen = HashSet::new();
-        inputs.retain(|input| {
-            seen.insert((input.is_stdin, fs::canonicalize(&input.path).unwrap_or_else(|_| input.path.clone())))
-        });
+        let (mut seen, mut folders) = (HashSet::new(), HashMap::new());
+        inputs.retain(|input| seen.insert((input.is_stdin, real_path(input, &mut folders))));
     }
     Ok(inputs)
+}
+
+/// Resolving a path takes a system call for each of its parts, so `folders` remembers those of the folders.
+fn real_path(input: &Input, folders: &mut HashMap<PathBuf, PathBuf>) -> PathBuf {
+    let resolve = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    match input.path.file_name().filter(|_| !input.path.is_symlink()) {
+        Some(name) => folders.entry(input.folder().to_owned()).or_insert_with_key(|folder| resolve(folder)).join(name),
+        None => resolve(&input.path),
+    }
 }
 
 pub fn none_found(paths: &[PathBuf]) -> UsageError {
@@ -102,7 +109,7 @@ fn search(folder: &Path, inputs: &mut Vec<Input>) -> Result<(), UsageError> {
 /// The files below a folder that Git does not ignore, by name.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, UsageError> {
     let mut walk = ignore::WalkBuilder::new(folder);
-    walk.hidden(false).require_git(false).sort_by_file_name(Ord::cmp);
+    walk.hidden(false).require_git(false).sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()));
     walk.filter_entry(|entry| {
         entry.depth() == 0 || !matches!(entry.file_name().to_str(), Some(".git" | "node_modules"))
     });

@@ -6,7 +6,8 @@ use rhaiflow::diagnostic::{Diagnostic, Severity, printable};
 use rhaiflow::source::Source;
 use serde_json::{Value, json};
 
-use super::{Checked, sarif};
+use super::message::full_message;
+use super::sarif;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Format {
@@ -21,20 +22,35 @@ pub enum Format {
     Github,
 }
 
+/// Findings that are ready to be written. A format uses one of the two lists.
+#[derive(Default)]
+pub struct Entries {
+    pub lines: Vec<String>,
+    pub values: Vec<Value>,
+}
+
 impl Format {
-    pub fn write(self, checked: &[Checked], color: bool, out: &mut dyn Write) -> io::Result<()> {
-        let mut findings = checked.iter().flat_map(|script| script.found.iter().map(|found| (&script.source, found)));
+    pub fn entries(self, source: &Source, found: &[Diagnostic], color: bool) -> Entries {
+        let mut entries = Entries::default();
+        for found in found {
+            match self {
+                Self::Text => entries.lines.push(found.render(source, color) + "\n"),
+                Self::Github => entries.lines.push(annotation(source, found)),
+                Self::Json => entries.values.push(finding(source, found)),
+                Self::Sarif => entries.values.push(sarif::result(source, found)),
+            }
+        }
+        entries
+    }
+
+    pub fn write(self, Entries { lines, values }: Entries, out: &mut dyn Write) -> io::Result<()> {
         let document = match self {
-            Self::Text => {
-                return findings.try_for_each(|(source, found)| writeln!(out, "{}\n", found.render(source, color)));
-            }
-            Self::Github => {
-                return findings.try_for_each(|(source, found)| writeln!(out, "{}", annotation(source, found)));
-            }
-            Self::Json => findings.map(|(source, found)| finding(source, found)).collect(),
-            Self::Sarif => sarif::log(findings),
+            Self::Text | Self::Github => return lines.iter().try_for_each(|line| writeln!(out, "{line}")),
+            Self::Json => values.into(),
+            Self::Sarif => sarif::log(values),
         };
-        writeln!(out, "{document:#}")
+        serde_json::to_writer_pretty(&mut *out, &document)?;
+        writeln!(out)
     }
 }
 
@@ -57,12 +73,6 @@ fn finding(source: &Source, found: &Diagnostic) -> Value {
         "related": related.collect::<Value>(),
         "fixable": found.fix.is_some(),
     })
-}
-
-/// The message with the hint on a second line, for readers that show no excerpt.
-pub fn full_message(found: &Diagnostic) -> String {
-    let hint = found.hint.as_ref().map(|hint| format!("\nhelp: {}", printable(hint)));
-    format!("{}{}", printable(&found.message), hint.unwrap_or_default())
 }
 
 /// A workflow command of GitHub Actions.

@@ -1,26 +1,26 @@
 //! `rhaiflow check`.
 
 pub mod files;
-pub mod formats;
+mod formats;
+pub mod message;
+mod parallel;
+mod report;
 mod sarif;
+mod settings;
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::path::PathBuf;
 
-use rhaiflow::catalog::Catalog;
 use rhaiflow::diagnostic::{Diagnostic, Severity, printable, rule};
 use rhaiflow::lint::{self, Settings};
-use rhaiflow::runtime::{ChildRef, Lookup, LookupError, Workflow};
 use rhaiflow::source::{Source, SourceError, Span};
 
 use self::files::Input;
 use self::formats::Format;
+use self::report::Report;
+pub use self::settings::settings_for;
 use super::common::output::{has_color, say, to_stdout};
-use super::common::units::plural;
-use super::config::Config;
 use super::exit::{Exit, UsageError};
 
 const EXAMPLES: &str = "Examples:
@@ -55,7 +55,7 @@ pub struct Args {
 }
 
 /// A script, and what was found in it.
-pub struct Checked {
+struct Checked {
     source: Source,
     found: Vec<Diagnostic>,
     fixes: usize,
@@ -76,65 +76,42 @@ pub fn main(args: Args) -> Result<Exit, UsageError> {
             settings.insert(folder, settings_for(folder)?);
         }
     }
-    let outcomes = in_parallel(&inputs, |input| check(input, &settings[input.folder()], &args));
-    let mut checked = Vec::new();
+    let color = if fixes_stdin { has_color(&io::stderr()) } else { has_color(&io::stdout()) };
+    let outcomes = parallel::map(&inputs, |input| {
+        let checked = check(input, &settings[input.folder()], &args)?;
+        Ok::<_, String>(checked.map(|script| Report::of(&script, args.format, color)))
+    });
+    let mut report = Report::default();
     let mut has_failed = false;
     for outcome in outcomes {
         match outcome {
-            Ok(script) => checked.extend(script),
+            Ok(script) => script.into_iter().for_each(|script| report.add(script)),
             Err(cause) => {
                 say(format_args!("error: {}", printable(&cause)));
                 has_failed = true;
             }
         }
     }
-    if checked.is_empty() {
+    if report.is_empty() {
         return if has_failed { Ok(Exit::Refused) } else { Err(files::none_found(&args.paths)) };
     }
 
+    let entries = std::mem::take(&mut report.entries);
     if fixes_stdin {
-        let color = has_color(&io::stderr());
         // With stderr closed there is nowhere left to complain.
-        let _ = args.format.write(&checked, color, &mut io::stderr().lock());
+        let _ = args.format.write(entries, &mut io::BufWriter::new(io::stderr().lock()));
     } else {
-        to_stdout(|stdout| args.format.write(&checked, has_color(&io::stdout()), stdout))?;
+        to_stdout(|stdout| args.format.write(entries, stdout))?;
     }
     if matches!(args.format, Format::Text | Format::Github) {
-        say(summary(&checked));
+        say(report.summary());
     }
     let threshold = if args.deny_warnings { Severity::Warning } else { Severity::Error };
-    let has_findings = checked.iter().flat_map(|script| &script.found).any(|found| found.severity >= threshold);
-    Ok(match (has_failed, has_findings) {
+    Ok(match (has_failed, report.has_any(threshold)) {
         (true, _) => Exit::Refused,
         (_, true) => Exit::Failure,
         _ => Exit::Success,
     })
-}
-
-/// The settings for the scripts in a folder.
-pub fn settings_for(folder: &Path) -> Result<Settings, UsageError> {
-    let config = Config::load(folder)?;
-    let mut settings = Settings::default();
-    for (id, level) in &config.lint {
-        settings.set_level(id, level).map_err(|error| {
-            let files: Vec<_> = config.files.iter().map(|file| file.display().to_string()).collect();
-            UsageError::new(format!("{}: [lint]: {error}", printable(&files.join(" or "))))
-        })?;
-    }
-    let folder = std::path::absolute(folder).map_err(UsageError::new)?;
-    settings.set_lookup(Arc::new(move |child: &ChildRef| find_child(child, &folder)));
-    Ok(settings)
-}
-
-/// Where a run will be started is not known, so a relative path may start at any folder above the script.
-fn find_child(child: &ChildRef, folder: &Path) -> Result<Workflow, LookupError> {
-    match child {
-        ChildRef::Name(_) => Catalog::new(folder, dirs::home_dir()).find(child),
-        ChildRef::Path(path) => {
-            let found = folder.ancestors().map(|start| start.join(path)).find(|path| path.is_file());
-            Ok(Workflow::read(found.as_ref().unwrap_or(path))?)
-        }
-    }
 }
 
 /// `None` for a file that a search came across, and that is no workflow.
@@ -161,45 +138,6 @@ fn check(input: &Input, settings: &Settings, args: &Args) -> Result<Option<Check
     };
     checked.found.retain(|found| !args.no_hints || found.severity > Severity::Hint);
     Ok(Some(checked))
-}
-
-/// Maps `inputs` on all cores, and keeps their order.
-fn in_parallel<T: Send>(inputs: &[Input], work: impl Fn(&Input) -> T + Sync) -> Vec<T> {
-    let next = AtomicUsize::new(0);
-    let take_turns = || {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        turns.map_while(|index| Some((index, work(inputs.get(index)?)))).collect::<Vec<_>>()
-    };
-    let cores = if inputs.len() > 1 { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
-    let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..cores.min(inputs.len())).map(|_| scope.spawn(take_turns)).collect();
-        let mut results = take_turns();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        results
-    });
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
-}
-
-fn summary(checked: &[Checked]) -> String {
-    let found = || checked.iter().flat_map(|script| &script.found);
-    let counts = [Severity::Error, Severity::Warning, Severity::Hint].into_iter().filter_map(|severity| {
-        let count = found().filter(|found| found.severity == severity).count();
-        (count > 0).then(|| plural(count, &severity.to_string()))
-    });
-    let counts: Vec<String> = counts.collect();
-    let counts = if counts.is_empty() { "nothing found".into() } else { counts.join(", ") };
-    let fixed = match checked.iter().map(|script| script.fixes).sum() {
-        0 => String::new(),
-        fixes => format!(" and fixed {}", plural(fixes, "problem")),
-    };
-    let fixable = match found().filter(|found| found.fix.is_some()).count() {
-        0 => String::new(),
-        fixable => format!(" `--fix` mends {fixable}."),
-    };
-    format!("Checked {}{fixed}: {counts}.{fixable}", plural(checked.len(), "script"))
 }
 
 fn explain(id: Option<&str>) -> Result<Exit, UsageError> {

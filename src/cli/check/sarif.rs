@@ -7,9 +7,9 @@ use rhaiflow::lint;
 use rhaiflow::source::{Source, Span};
 use serde_json::{Value, json};
 
-use super::formats::full_message;
+use super::message::full_message;
 
-pub fn log<'a>(findings: impl Iterator<Item = (&'a Source, &'a Diagnostic)>) -> Value {
+pub fn log(results: Vec<Value>) -> Value {
     let rules = lint::rules().map(|rule| {
         json!({
             "id": rule.id,
@@ -19,7 +19,6 @@ pub fn log<'a>(findings: impl Iterator<Item = (&'a Source, &'a Diagnostic)>) -> 
         })
     });
     let driver = json!({ "name": "rhaiflow", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
-    let results: Value = findings.map(|(source, found)| result(source, found)).collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -27,7 +26,7 @@ pub fn log<'a>(findings: impl Iterator<Item = (&'a Source, &'a Diagnostic)>) -> 
     })
 }
 
-fn result(source: &Source, found: &Diagnostic) -> Value {
+pub fn result(source: &Source, found: &Diagnostic) -> Value {
     let file = json!({ "uri": uri(source.name()) });
     let place = |span| json!({ "artifactLocation": file, "region": region(source, span) });
     let related = found

@@ -10,7 +10,7 @@ use rhaiflow::diagnostic::{Diagnostic, Edit, Severity};
 use rhaiflow::lint::{self, Settings};
 use rhaiflow::source::{Source, Span};
 
-use crate::cli::check::formats::full_message;
+use crate::cli::check::message::full_message;
 use crate::cli::check::{files, settings_for};
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.rhaiflow");
@@ -123,9 +123,8 @@ impl Document {
     fn range(&self, span: Span) -> Range {
         let position = |offset| {
             let line = self.source.line_of(offset);
-            let before = self.source.slice(Span::new(self.source.line_span(line).start, offset));
             let bom = line == 1 && self.source.original().starts_with('\u{feff}');
-            Position::new(line - 1, before.encode_utf16().count() as u32 + u32::from(bom))
+            Position::new(line - 1, self.source.utf16_column(offset) + u32::from(bom))
         };
         Range::new(position(span.start), position(span.end))
     }
