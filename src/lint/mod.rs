@@ -71,7 +71,8 @@ fn judge(source: &Source, facts: &Facts, settings: &Settings) -> Vec<Diagnostic>
     // A helper function is judged once for each call, and reported once.
     let mut places = FxHashSet::default();
     found.retain(|diagnostic| places.insert((diagnostic.rule, diagnostic.span)));
-    suppression::apply(source, facts, settings, &mut found);
+    let suppressions = suppression::apply(source, facts, &mut found);
+    found.extend(rules::unused_suppression::findings(source, settings, &suppressions));
     found.sort_by_key(|diagnostic| diagnostic.span.start);
     found
 }

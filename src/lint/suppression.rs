@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::Settings;
 use super::facts::Facts;
-use super::rules::unused_suppression;
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
 
@@ -19,17 +17,23 @@ pub struct Suppression<'a> {
     lines: RangeInclusive<u32>,
 }
 
+impl Suppression<'_> {
+    pub fn silences_everywhere(&self, id: &str) -> bool {
+        self.lines.contains(&WHOLE_FILE) && self.rules.iter().any(|&(named, ..)| named == id)
+    }
+}
+
 /// If not, nothing needs a script's comments.
 pub fn may_be_in(source: &Source) -> bool {
     memchr::memmem::find(source.text().as_bytes(), MARKER.as_bytes()).is_some()
 }
 
-/// Removes the findings that comments silence, and adds one for each comment that silences nothing.
-pub fn apply(source: &Source, facts: &Facts, settings: &Settings, found: &mut Vec<Diagnostic>) {
+/// Removes the findings that comments silence, and gives those comments.
+pub fn apply<'a>(source: &'a Source, facts: &Facts, found: &mut Vec<Diagnostic>) -> Vec<Suppression<'a>> {
     let read = |index| read(source, facts, index);
     let mut suppressions: Vec<Suppression> = (0..facts.comments.len()).filter_map(read).collect();
     if suppressions.is_empty() {
-        return;
+        return suppressions;
     }
     // A finding is silenced by the nearest comment for its rule and line, or else by the first for the whole file.
     let mut by_line = FxHashMap::default();
@@ -47,11 +51,7 @@ pub fn apply(source: &Source, facts: &Facts, settings: &Settings, found: &mut Ve
         silencer.map(|&(index, position)| suppressions[index].rules[position].2 = true).is_some()
     };
     found.retain(|diagnostic| !silence(diagnostic));
-    if !by_line.contains_key(&(unused_suppression::RULE.id, WHOLE_FILE)) {
-        found.extend(
-            suppressions.iter().flat_map(|suppression| unused_suppression::findings(source, settings, suppression)),
-        );
-    }
+    suppressions
 }
 
 /// Lines count from 1, which leaves this number free.

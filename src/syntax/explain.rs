@@ -1,9 +1,7 @@
 //! Turns the parser's errors into diagnostics that say what to do.
 
 use swc_common::Spanned;
-use swc_ecma_ast::{Accessibility, Decl, Expr, ModuleItem, TsExprWithTypeArgs, TsParamProp, TsType, TsTypeParamDecl};
 use swc_ecma_parser::error::{Error, SyntaxError};
-use swc_ecma_visit::{Visit, VisitWith};
 
 use super::{exports, span_of};
 use crate::diagnostic::{Diagnostic, rule};
@@ -128,50 +126,4 @@ fn token(source: &Source, span: Span, parser_name: &str) -> String {
 fn sentence(message: &str) -> String {
     let mut characters = message.trim_end_matches('.').chars();
     characters.next().map(|first| first.to_ascii_lowercase()).into_iter().chain(characters).collect()
-}
-
-/// Whether a tree has anything that only TypeScript allows. swc lets some invalid JavaScript pass as TypeScript, and
-/// calling that TypeScript would mislead.
-pub fn has_typescript(items: &[ModuleItem]) -> bool {
-    let mut finder = TypeScriptFinder(false);
-    items.visit_with(&mut finder);
-    finder.0
-}
-
-struct TypeScriptFinder(bool);
-
-impl Visit for TypeScriptFinder {
-    fn visit_decl(&mut self, decl: &Decl) {
-        self.0 |= matches!(decl, Decl::TsInterface(_) | Decl::TsTypeAlias(_) | Decl::TsEnum(_) | Decl::TsModule(_));
-        decl.visit_children_with(self);
-    }
-
-    fn visit_expr(&mut self, expr: &Expr) {
-        self.0 |= matches!(expr, Expr::TsConstAssertion(_) | Expr::TsNonNull(_));
-        expr.visit_children_with(self);
-    }
-
-    fn visit_ident(&mut self, ident: &swc_ecma_ast::Ident) {
-        self.0 |= ident.optional;
-    }
-
-    fn visit_ts_type(&mut self, _: &TsType) {
-        self.0 = true;
-    }
-
-    fn visit_ts_type_param_decl(&mut self, _: &TsTypeParamDecl) {
-        self.0 = true;
-    }
-
-    fn visit_ts_expr_with_type_args(&mut self, _: &TsExprWithTypeArgs) {
-        self.0 = true;
-    }
-
-    fn visit_ts_param_prop(&mut self, _: &TsParamProp) {
-        self.0 = true;
-    }
-
-    fn visit_accessibility(&mut self, _: &Accessibility) {
-        self.0 = true;
-    }
 }

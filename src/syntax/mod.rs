@@ -10,6 +10,7 @@ mod literal;
 mod nesting;
 mod parser;
 pub mod scopes;
+mod typescript;
 
 use swc_common::Spanned;
 use swc_ecma_ast::{Expr, Ident, Lit, MemberExpr, MemberProp, ObjectLit, PropName, Stmt};

@@ -11,6 +11,7 @@ use swc_ecma_parser::{Context, EsSyntax, Lexer, Parser, StringInput, Syntax, TsS
 
 use super::explain::{self, Templates};
 use super::guard::{GuardedLexer, Overrun, Watch};
+use super::typescript::has_typescript;
 use super::{nesting, span_of};
 use crate::diagnostic::{Diagnostic, rule};
 use crate::source::{Source, Span};
@@ -153,7 +154,7 @@ impl Parsed {
     fn retry_as_typescript(&mut self, source: &Source) {
         let typed = parse_as(source, Syntax::Typescript(TsSyntax::default()), None);
         if typed.errors.is_empty() && typed.overrun.is_none() && nesting::measure(&typed.items).is_ok() {
-            self.is_typescript = explain::has_typescript(&typed.items);
+            self.is_typescript = has_typescript(&typed.items);
         }
         if self.is_typescript {
             (self.items, self.is_whole) = (typed.items, true);

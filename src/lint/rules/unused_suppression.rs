@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, Edit};
+use crate::diagnostic::{Diagnostic, Edit, Severity};
 use crate::lint::rule::{Context, rule};
 use crate::lint::suppression::{Suppression, stands_alone};
 use crate::lint::{self, Settings};
@@ -28,8 +28,13 @@ rule! {
 /// Which comments are unused is only known after every other rule, when [`findings`] is asked.
 fn check(_: &mut Context) {}
 
-pub fn findings(source: &Source, settings: &Settings, suppression: &Suppression) -> Vec<Diagnostic> {
-    let Some(severity) = settings.severity_of(&RULE) else { return Vec::new() };
+pub fn findings(source: &Source, settings: &Settings, suppressions: &[Suppression]) -> Vec<Diagnostic> {
+    let is_silenced = suppressions.iter().any(|suppression| suppression.silences_everywhere(RULE.id));
+    let Some(severity) = settings.severity_of(&RULE).filter(|_| !is_silenced) else { return Vec::new() };
+    suppressions.iter().flat_map(|suppression| judge(source, settings, severity, suppression)).collect()
+}
+
+fn judge(source: &Source, settings: &Settings, severity: Severity, suppression: &Suppression) -> Vec<Diagnostic> {
     let finding = |span, message: String| Diagnostic::new(RULE.id, severity, span, message);
     if suppression.rules.is_empty() {
         let unnamed = finding(suppression.comment, "this comment names no rule".into());
