@@ -76,8 +76,10 @@ fn analyse(source: &Source, parsed: Parsed) -> Result<Script, Vec<Diagnostic>> {
     early_errors::check(source, &body, meta.as_ref().map(|(_, literal)| literal), &mut found);
     determinism::check(&body, &scopes, &mut found);
     // `await (…)` in a plain function would call a function of that name. If there is none, `async` was forgotten.
-    let undeclared = scopes.globals().iter().filter(|global| global.name == "await" && problems.is_empty());
-    found.extend(undeclared.map(|global| explain::await_outside_async(global.reference.span)));
+    if problems.is_empty() && found.is_empty() {
+        let undeclared = scopes.globals().iter().filter(|global| global.name == "await");
+        found.extend(undeclared.map(|global| explain::await_outside_async(global.reference.span)));
+    }
 
     // Where the parser has objected already, a second message would say the same in other words.
     let objections: rustc_hash::FxHashSet<u32> = problems.iter().map(|problem| problem.span.start).collect();

@@ -146,7 +146,7 @@ fn a_large_value_is_looked_at_again_after_a_write() {
 fn what_rhaiflow_leaves_out_is_found_wherever_it_stands() {
     cases(&[
         "if (false) Reflect //~ unsupported-feature",
-        "return () => Object['defineProperty'] //~ unsupported-feature",
+        "const unused = () => Object['defineProperty'] //~ unsupported-feature",
         "Object?.setPrototypeOf //~ unsupported-feature",
         "return { 1n: 0 } //~ unsupported-feature",
         "using a = args //~ unsupported-feature",

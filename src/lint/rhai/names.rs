@@ -35,6 +35,11 @@ fn root(expr: &Expr) -> Option<&str> {
     }
 }
 
+/// A block or a call tells nothing of its value, and a copy of one would repeat every declaration inside it.
+fn is_worth_keeping(value: &Expr) -> bool {
+    !matches!(value, Expr::Stmt(_) | Expr::FnCall(..) | Expr::Dot(..)) || closure_name(value).is_some()
+}
+
 impl<'a> Names<'a> {
     pub fn of(ast: &'a AST) -> Self {
         let mut names = Self::default();
@@ -44,7 +49,7 @@ impl<'a> Names<'a> {
             let Some(node) = path.last() else { return };
             match node {
                 ASTNode::Stmt(Stmt::Var(declaration, ..)) => {
-                    let value = Some(declaration.1.clone());
+                    let value = Some(&declaration.1).filter(|value| is_worth_keeping(value)).cloned();
                     names
                         .variables
                         .entry(declaration.0.name.to_string())
