@@ -4,9 +4,8 @@ use std::ffi::OsStr;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-const ROUNDS: std::ops::Range<usize> = 3..41;
-/// No further round starts after this long.
-const PATIENCE: Duration = Duration::from_secs(8);
+const MIN_ROUNDS: usize = 3;
+const MAX_ROUNDS: usize = 101;
 
 pub struct Cost {
     pub milliseconds: f64,
@@ -27,15 +26,21 @@ pub fn output(command: &mut Command) -> String {
     String::from_utf8_lossy(&output.stdout).into()
 }
 
-/// Each command's median time. They take turns, so that a busy moment does not fall on one alone.
-pub fn measure(commands: &mut [Command]) -> Vec<Cost> {
+pub fn median(figures: impl Iterator<Item = f64>) -> f64 {
+    let mut figures: Vec<f64> = figures.collect();
+    figures.sort_by(f64::total_cmp);
+    figures.get(figures.len() / 2).copied().unwrap_or(f64::NAN)
+}
+
+/// Each command's median time. They take turns, so that a busy moment does not fall on one alone. After a few rounds,
+/// none starts once `patience` has run out.
+pub fn measure(commands: &mut [Command], patience: Duration) -> Vec<Cost> {
     let began = Instant::now();
-    let rounds = (0..ROUNDS.end).take_while(|&round| round < ROUNDS.start || began.elapsed() < PATIENCE);
+    let rounds = (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || began.elapsed() < patience);
     let rounds: Vec<Vec<f64>> = rounds.map(|_| commands.iter_mut().map(milliseconds).collect()).collect();
-    let cost = |(index, command): (usize, &Command)| {
-        let mut times: Vec<f64> = rounds.iter().map(|round| round[index]).collect();
-        times.sort_by(f64::total_cmp);
-        Cost { milliseconds: times[times.len() / 2], kilobytes: peak_kilobytes(command) }
+    let cost = |(index, command): (usize, &Command)| Cost {
+        milliseconds: median(rounds.iter().map(|round| round[index])),
+        kilobytes: peak_kilobytes(command),
     };
     commands.iter().enumerate().map(cost).collect()
 }

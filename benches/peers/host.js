@@ -1,14 +1,15 @@
 // The least that lets a workflow run on a JavaScript engine. It validates no schema, and has no caps and no report.
 
-/** @typedef {{ prompt?: string, text?: string, value?: unknown }} Reply */
+/** @typedef {{ prompt?: string, text?: string, value?: unknown, fail?: string }} Reply */
 /** @typedef {(previous: unknown, item: unknown, index: number) => unknown} Stage */
 
 /**
  * @param {() => Promise<unknown>} body
  * @param {Reply[]} replies
+ * @param {unknown} args
  */
 // biome-ignore lint/correctness/noUnusedVariables: the benchmark appends the call
-function host(body, replies) {
+function host(body, replies, args) {
   const byPrompt = new Map(replies.map(reply => [reply.prompt, reply]))
   /** @type {(() => void)[]} */
   const answers = []
@@ -19,8 +20,8 @@ function host(body, replies) {
   /** @param {string} prompt */
   const agent = prompt =>
     new Promise(resolve => {
-      const { text, value } = byPrompt.get(prompt) ?? byPrompt.get(undefined) ?? {}
-      answers.push(() => resolve(text ?? JSON.parse(JSON.stringify(value))))
+      const { text, value, fail } = byPrompt.get(prompt) ?? byPrompt.get(undefined) ?? {}
+      answers.push(() => resolve(fail ? null : (text ?? JSON.parse(JSON.stringify(value)))))
     })
 
   /** @param {unknown[]} items @param {Stage[]} stages */
@@ -43,11 +44,12 @@ function host(body, replies) {
     parallel: (/** @type {(() => unknown)[]} */ thunks) => pipeline(thunks, (_, __, index) => thunks[index]?.()),
     phase: (/** @type {unknown} */ title) => lines.push(title),
     log: (/** @type {unknown} */ line) => lines.push(line),
-    args: undefined,
+    args,
+    budget: { total: null, spent: () => 0, remaining: () => Number.POSITIVE_INFINITY },
     step: () => {
       answers[answered++]?.()
       return answered <= answers.length
     },
   })
-  body().then(value => Object.assign(globalThis, { result: JSON.stringify(value) }))
+  body().then(value => Object.assign(globalThis, { result: JSON.stringify(value ?? null) }))
 }
