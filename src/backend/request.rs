@@ -46,14 +46,20 @@ pub struct AgentRequest {
 impl AgentRequest {
     /// A request with no options that belongs to no script, for trying a back end on its own.
     pub fn new(prompt: impl Into<Arc<str>>) -> Self {
-        Self::of_run(RunId::generate(), prompt.into())
+        Self::of_run(RunId::generate(), prompt.into()).labelled(None)
     }
 
+    /// Gives it a label, which by default comes from its prompt.
+    pub(crate) fn labelled(self, label: Option<Arc<str>>) -> Self {
+        Self { label: label.unwrap_or_else(|| default_label(&self.prompt)), ..self }
+    }
+
+    /// A request that is still to be [`Self::labelled`].
     pub(crate) fn of_run(run_id: RunId, prompt: Arc<str>) -> Self {
         Self {
             run_id,
             agent: AgentId::default(),
-            label: default_label(&prompt).into(),
+            label: Arc::default(),
             prompt,
             phase: None,
             schema: None,
@@ -68,13 +74,16 @@ impl AgentRequest {
 }
 
 /// Clause A4.
-fn default_label(prompt: &str) -> String {
-    let end = prompt.char_indices().nth(60).map_or(prompt.len(), |(index, _)| index);
-    let mut label = String::with_capacity(end);
-    for word in prompt[..end].split_whitespace() {
-        label.extend([if label.is_empty() { "" } else { " " }, word]);
+fn default_label(prompt: &str) -> Arc<str> {
+    const LENGTH: usize = 60;
+    let start = prompt.get(..LENGTH.min(prompt.len()));
+    // Most prompts start with plain words between single spaces.
+    let is_tidy = |start: &&str| start.bytes().all(|byte| matches!(byte, b' '..=b'~')) && !start.contains("  ");
+    if let Some(start) = start.filter(is_tidy) {
+        return start.trim_ascii().into();
     }
-    label
+    let end = prompt.char_indices().nth(LENGTH).map_or(prompt.len(), |(index, _)| index);
+    prompt[..end].split_whitespace().collect::<Vec<_>>().join(" ").into()
 }
 
 /// A place in a script or in one of its children.

@@ -74,6 +74,7 @@ impl Object {
         Self::instance(cx, &builtins::array::PROTOTYPE, Kind::Array(Elements::default()))
     }
 
+    #[inline]
     pub fn is_array(&self) -> bool {
         matches!(*self.kind(), Kind::Array(_))
     }

@@ -145,7 +145,7 @@ impl Cx {
     }
 
     /// Counts work that grows with its input. An item is about 10 ns: an element visited, or 32 bytes scanned.
-    #[inline]
+    #[inline(always)]
     pub fn work(&self, items: usize) -> Result<()> {
         let fuel = self.fuel.get().saturating_sub_unsigned(items as u64);
         self.fuel.set(fuel);

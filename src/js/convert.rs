@@ -46,7 +46,12 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn to_number(&self, cx: &Cx) -> Result<f64> {
+        if let Self::Number(number) = self { Ok(*number) } else { self.convert_to_number(cx) }
+    }
+
+    fn convert_to_number(&self, cx: &Cx) -> Result<f64> {
         Ok(match self {
             Self::Number(number) => *number,
             Self::Undefined => f64::NAN,

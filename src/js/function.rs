@@ -105,10 +105,12 @@ impl Object {
         Self::function(cx, Rc::new(RustClosure { name, length, run }))
     }
 
+    #[inline]
     pub fn is_function(&self) -> bool {
         matches!(*self.kind(), Kind::Function(_))
     }
 
+    #[inline]
     pub fn as_callable(&self) -> Option<Function> {
         match &*self.kind() {
             Kind::Function(function) => Some(function.clone()),

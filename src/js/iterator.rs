@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Cx, Function, Key, Kind, Object, Promise, Result, Resume, Throw, Value, WellKnown, builtins};
+use super::{Cx, Function, Key, Kind, Object, Promise, Result, Resume, Throw, Value, WellKnown, builtins, key};
 
 /// The state of a built-in iterator. Loops step it directly, without result objects.
 pub trait NativeIterator: std::any::Any {
@@ -28,7 +28,7 @@ pub struct Iter {
 impl Object {
     /// `{ value, done }`
     pub fn iterator_result(cx: &Cx, value: Value, done: bool) -> Value {
-        Self::from_entries(cx, [("value", value), ("done", done.into())]).into()
+        Self::from_entries(cx, [(key!("value"), value), (key!("done"), done.into())]).into()
     }
 
     /// Whether it has no properties of its own, and inherits from a built-in alone.
@@ -113,7 +113,7 @@ impl Iter {
                 let result = next.call(cx, iterator, &[])?;
                 match Self::is_last(cx, &result)? {
                     true => None,
-                    false if wants_value => Some(result.get(cx, "value")?),
+                    false if wants_value => Some(result.get(cx, key!("value"))?),
                     false => Some(Value::Undefined),
                 }
             }
@@ -130,7 +130,7 @@ impl Iter {
 
     /// The `done` of what an iterator gave.
     pub fn is_last(cx: &Cx, result: &Value) -> Result<bool> {
-        Ok(Self::expect_result(cx, result)?.get(cx, "done")?.is_truthy())
+        Ok(Self::expect_result(cx, result)?.get(cx, key!("done"))?.is_truthy())
     }
 
     /// Tells an iterator that is left early.
@@ -172,7 +172,7 @@ impl Iter {
 
     /// Reads the awaited result of [`Self::request`].
     pub fn accept(&self, cx: &Cx, result: &Value) -> Result<Option<Value>> {
-        let item = if Self::is_last(cx, result)? { None } else { Some(result.get(cx, "value")?) };
+        let item = if Self::is_last(cx, result)? { None } else { Some(result.get(cx, key!("value"))?) };
         self.done.set(item.is_none());
         Ok(item)
     }
@@ -212,7 +212,7 @@ fn await_value_of(cx: &Cx, result: Result<Value>) -> Result<Promise> {
     let promise = Promise::new(cx);
     let waiting = result.and_then(|result| {
         let (done, promise) = (Iter::is_last(cx, &result)?, promise.clone());
-        Promise::after(cx, result.get(cx, "value")?, move |cx, settled| {
+        Promise::after(cx, result.get(cx, key!("value"))?, move |cx, settled| {
             promise.complete(cx, settled.map(|value| Object::iterator_result(cx, value, done)).map_err(Throw::Value))
         })
     });

@@ -42,6 +42,15 @@ impl Key {
     }
 }
 
+/// A key that is spelled in Rust and needed often. Each thread looks it up once.
+macro_rules! key {
+    ($name:literal) => {{
+        thread_local!(static KEY: $crate::js::Key = $name.into());
+        KEY.with(Clone::clone)
+    }};
+}
+pub(crate) use key;
+
 fn array_index(text: &str) -> Option<u32> {
     match text.as_bytes() {
         [b'0'] => Some(0),
@@ -110,8 +119,8 @@ struct SymbolData {
 #[derive(PartialEq)]
 enum Origin {
     Unique,
-    /// From `Symbol.for`. These are equal by description, so no registry is kept.
-    Registered,
+    /// From `Symbol.for`. These are equal by their name, so no registry is kept.
+    Registered(Name),
     /// A class's `#name`.
     Private,
 }
@@ -122,7 +131,7 @@ impl Symbol {
     }
 
     pub fn registered(key: JsString) -> Self {
-        Self(Rc::new(SymbolData { description: Some(key), origin: Origin::Registered }))
+        Self(Rc::new(SymbolData { description: Some(key.clone()), origin: Origin::Registered(key.into()) }))
     }
 
     pub fn private(name: JsString) -> Self {
@@ -134,7 +143,7 @@ impl Symbol {
     }
 
     pub fn is_registered(&self) -> bool {
-        self.0.origin == Origin::Registered
+        matches!(self.0.origin, Origin::Registered(_))
     }
 
     pub fn is_private(&self) -> bool {
@@ -143,17 +152,21 @@ impl Symbol {
 }
 
 impl PartialEq for Symbol {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-            || self.is_registered() && other.is_registered() && self.description() == other.description()
+        Rc::ptr_eq(&self.0, &other.0) || self.is_registered() && self.0.origin == other.0.origin
     }
 }
 
 impl Eq for Symbol {}
 
 impl Hash for Symbol {
+    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        if self.is_registered() { self.description().hash(state) } else { Rc::as_ptr(&self.0).hash(state) }
+        match &self.0.origin {
+            Origin::Registered(name) => name.hash(state),
+            _ => Rc::as_ptr(&self.0).hash(state),
+        }
     }
 }
 

@@ -38,6 +38,7 @@ pub use function::{Args, Callable, Function};
 pub use generator::Generator;
 pub use intrinsics::{Builtin, Constant, Member, MemberKey, Native, NativeFn, Role};
 pub use iterator::{Iter, NativeIterator};
+pub(crate) use key::key;
 pub use key::{Key, Symbol, WellKnown};
 pub use limits::{Halt, Limits};
 pub use memory::Charge;

@@ -75,13 +75,17 @@ impl Object {
     /// `{ key: value, ... }`
     pub fn from_entries<K: Into<Key>>(cx: &Cx, entries: impl IntoIterator<Item = (K, Value)>) -> Self {
         let entries = entries.into_iter();
-        let object = Self::with_capacity(cx, entries.size_hint().0);
-        object.edit(|data| {
-            for (key, value) in entries {
-                data.properties.insert(key.into(), Property::plain(value));
-            }
+        let mut properties = OrderedMap::with_capacity(entries.size_hint().0);
+        entries.for_each(|(key, value)| drop(properties.insert(key.into(), Property::plain(value))));
+        cx.objects.add(Data { prototype: Some(builtins::object::PROTOTYPE.object()), properties, ..Data::default() })
+    }
+
+    /// Stores plain properties with no check, in an ordinary object that the caller has made.
+    pub fn put_all(&self, entries: impl Iterator<Item = (Key, Value)>) {
+        self.edit(|data| {
+            data.properties.reserve(entries.size_hint().0);
+            entries.for_each(|(key, value)| drop(data.properties.insert(key, Property::plain(value))));
         });
-        object
     }
 
     pub fn with_prototype(cx: &Cx, prototype: Option<Self>, kind: Kind) -> Self {
@@ -203,6 +207,7 @@ impl Drop for Shared {
 pub(super) struct Registry(RefCell<Vec<Weak<Shared>>>);
 
 impl Registry {
+    #[inline]
     pub fn add(&self, data: Data) -> Object {
         let object = Object(Rc::new(Shared { charge: Charge::new(data.bytes()), data: RefCell::new(data) }));
         let mut known = self.0.borrow_mut();

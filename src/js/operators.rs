@@ -40,6 +40,9 @@ pub fn power(base: f64, exponent: f64) -> f64 {
 
 /// The order behind `<`, `<=`, `>` and `>=`. NaN has none.
 pub fn compare(cx: &Cx, left: &Value, right: &Value) -> Result<Option<Ordering>> {
+    if let (Value::Number(left), Value::Number(right)) = (left, right) {
+        return Ok(left.partial_cmp(right));
+    }
     match (left.to_primitive(cx, Hint::Number)?, right.to_primitive(cx, Hint::Number)?) {
         (Value::String(left), Value::String(right)) => {
             left.scan(cx)?;

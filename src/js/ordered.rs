@@ -30,6 +30,10 @@ impl<K: Hash + Eq, V> OrderedMap<K, V> {
         Self { entries: Vec::with_capacity(capacity), index: None }
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.entries.reserve(more);
+    }
+
     pub fn len(&self) -> usize {
         self.index.as_ref().map_or_else(|| self.iter().count(), |index| index.positions.len())
     }
@@ -41,28 +45,44 @@ impl<K: Hash + Eq, V> OrderedMap<K, V> {
 
     #[inline]
     fn position(&self, key: &K) -> Option<usize> {
-        let holds_key = |entry: &Option<(K, V)>| entry.as_ref().is_some_and(|(own, _)| own == key);
         match &self.index {
-            None => self.entries.iter().position(holds_key),
-            Some(index) => {
-                let found =
-                    index.positions.find(FxBuildHasher.hash_one(key), |&at| holds_key(&self.entries[at as usize]));
-                found.map(|&at| at as usize)
-            }
+            None => self.entries.iter().position(|entry| Self::holds(entry, key)),
+            Some(index) => self.indexed_position(index, key),
         }
+    }
+
+    fn indexed_position(&self, index: &Index, key: &K) -> Option<usize> {
+        let holds_key = |&at: &u32| Self::holds(&self.entries[at as usize], key);
+        index.positions.find(FxBuildHasher.hash_one(key), holds_key).map(|&at| at as usize)
+    }
+
+    #[inline]
+    fn holds(entry: &Option<(K, V)>, key: &K) -> bool {
+        entry.as_ref().is_some_and(|(own, _)| key == own)
     }
 
     #[inline]
     pub fn get(&self, key: &K) -> Option<&V> {
-        self.entries[self.position(key)?].as_ref().map(|(_, value)| value)
+        self.find(key, |own| key == own)
     }
 
+    /// Like [`Self::get`], for a caller that has a quicker test of whether a key equals `key`.
+    #[inline(always)]
+    pub fn find(&self, key: &K, is_key: impl Fn(&K) -> bool) -> Option<&V> {
+        let Some(index) = &self.index else {
+            return self.entries.iter().flatten().find(|(own, _)| is_key(own)).map(|(_, value)| value);
+        };
+        self.entries[self.indexed_position(index, key)?].as_ref().map(|(_, value)| value)
+    }
+
+    #[inline]
     pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
         let at = self.position(key)?;
         self.entries[at].as_mut().map(|(_, value)| value)
     }
 
     /// A key that is already there keeps its place.
+    #[inline]
     pub fn insert(&mut self, key: K, value: V) -> Option<V> {
         match self.get_mut(&key) {
             Some(old) => Some(std::mem::replace(old, value)),
@@ -74,6 +94,7 @@ impl<K: Hash + Eq, V> OrderedMap<K, V> {
     }
 
     /// Adds a key that is known to be absent.
+    #[inline]
     pub fn push(&mut self, key: K, value: V) {
         self.entries.push(Some((key, value)));
         match &mut self.index {
@@ -114,7 +135,7 @@ impl<K: Hash + Eq, V> OrderedMap<K, V> {
     }
 
     fn reindex(&mut self) {
-        let mut index = Index { positions: HashTable::with_capacity(self.entries.len()), first_live: 0 };
+        let mut index = Index { positions: HashTable::with_capacity(self.entries.capacity()), first_live: 0 };
         (0..self.entries.len()).for_each(|at| index.add(&self.entries, at));
         self.index = Some(Box::new(index));
     }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Args, Cx, Kind, Object, Result, Throw, Value, builtins};
+use super::{Args, Cx, Kind, Object, Result, Throw, Value, builtins, key};
 
 /// A promise's value, or the reason for its rejection.
 pub type Settled = std::result::Result<Value, Value>;
@@ -88,7 +88,7 @@ impl Promise {
                 leader.on_settled(cx, move |cx, settled| follower.complete(cx, settled.map_err(Throw::Value)));
                 Ok(())
             }),
-            Value::Object(object) => match object.get(cx, "then") {
+            Value::Object(object) => match object.get(cx, key!("then")) {
                 Ok(Value::Object(then)) if then.is_function() => {
                     cx.enqueue(move |cx| follower.run_executor(cx, &then, &value));
                 }

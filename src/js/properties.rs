@@ -1,5 +1,7 @@
 //! Reading, writing, listing and deleting properties, as strict mode does.
 
+use smallvec::SmallVec;
+
 use super::object::Data;
 use super::{Cx, Integrity, Key, Kind, Object, Result, Value, builtins};
 
@@ -132,20 +134,30 @@ impl Object {
         self.0.data.borrow().properties.get(name).cloned()
     }
 
-    /// Most reads are of a value that the object or its prototype stores. This gives `None` for any other.
+    /// Most reads end at a stored value, or at none, within a few prototypes. This gives `None` for any other.
     #[inline]
     fn quick_read(&self, key: &Key) -> Option<Value> {
+        const MAX_PROTOTYPES: u8 = 3;
+        self.quick_read_within(key, MAX_PROTOTYPES)
+    }
+
+    fn quick_read_within(&self, key: &Key, prototypes: u8) -> Option<Value> {
         let data = self.0.data.borrow();
-        let stored = |data: &Data| match data.properties.get(key) {
-            Some(Property::Data(value, _)) => Some(Some(value.clone())),
-            Some(Property::Accessor { .. }) => Some(None),
-            None => None,
-        };
         match (&data.kind, key) {
-            (Kind::Array(elements), &Key::Index(index)) => elements.dense.get(index as usize)?.clone(),
-            (Kind::Array(elements), _) if key.is("length") => Some(elements.length.into()),
-            (Kind::Primitive(_) | Kind::Function(_) | Kind::Builtin(_), _) => stored(&data)?,
-            _ => stored(&data).or_else(|| stored(&data.prototype.as_ref()?.0.data.borrow()))?,
+            (Kind::Array(elements), &Key::Index(index)) => return elements.dense.get(index as usize)?.clone(),
+            (Kind::Array(elements), _) if key.is("length") => return Some(elements.length.into()),
+            _ => {}
+        }
+        let stored = match key {
+            Key::Name(name) => data.properties.find(key, |own| matches!(own, Key::Name(own) if own == name)),
+            _ => data.properties.get(key),
+        };
+        match (stored, &data.prototype) {
+            (Some(Property::Data(value, _)), _) => Some(value.clone()),
+            (Some(Property::Accessor { .. }), _) => None,
+            (None, _) if data.lazy || matches!(data.kind, Kind::Primitive(_)) => None,
+            (None, Some(prototype)) => prototype.quick_read_within(key, prototypes.checked_sub(1)?),
+            (None, None) => Some(Value::Undefined),
         }
     }
 
@@ -181,7 +193,13 @@ impl Object {
 
     /// Like [`Self::get`], but tells a missing property from `undefined`.
     pub fn get_if_present(&self, cx: &Cx, key: impl Into<Key>) -> Result<Option<Value>> {
-        self.lookup(cx, &key.into())?.map(|property| property.read(cx, || self.into())).transpose()
+        let key = key.into();
+        match self.quick_read(&key) {
+            None | Some(Value::Undefined) => {
+                self.lookup(cx, &key)?.map(|property| property.read(cx, || self.into())).transpose()
+            }
+            value => Ok(value),
+        }
     }
 
     #[inline]
@@ -320,17 +338,34 @@ impl Object {
             keys.extend((0..indices).filter(|&index| !is_hole(index)).map(Key::from));
             keys.extend(Some(Key::from("length")).filter(|key| keep(key, Flags::PERMANENT)));
         }
-        let listed = data.properties.iter().filter(|(key, property)| keep(key, property.flags()) && !key.is_private());
-        keys.extend(listed.map(|(key, _)| key.clone()));
+        let mut are_all_names = indices.is_none();
+        for (key, property) in data.properties.iter() {
+            if keep(key, property.flags()) && !key.is_private() {
+                are_all_names &= matches!(key, Key::Name(_));
+                keys.push(key.clone());
+            }
+        }
         let rank = |key: &Key| match key {
             Key::Index(index) => (0, *index),
             Key::Name(_) => (1, 0),
             Key::Symbol(_) => (2, 0),
         };
-        if !keys.is_sorted_by_key(rank) {
+        if !are_all_names && !keys.is_sorted_by_key(rank) {
             keys.sort_by_key(rank);
         }
         Ok(keys)
+    }
+
+    /// The fast path of what goes through an object's entries: `None` unless all are named and hold a value.
+    pub fn plain_fields(&self) -> Option<SmallVec<[(Key, Value); 8]>> {
+        let (data, mut fields) = (self.0.data.borrow(), SmallVec::new());
+        for (key, property) in data.properties.iter() {
+            let (Key::Name(_), Property::Data(value, Flags { enumerable: true, .. })) = (key, property) else {
+                return None;
+            };
+            fields.push((key.clone(), value.clone()));
+        }
+        matches!(data.kind, Kind::Ordinary).then_some(fields)
     }
 
     /// The value of an own enumerable property. A getter may have removed one that was listed a moment ago.
@@ -346,14 +381,20 @@ impl Value {
         self.property(cx, &key.into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn property(&self, cx: &Cx, key: &Key) -> Result<Self> {
         let quick = match self {
             Self::Object(object) => object.quick_read(key),
-            Self::String(text) if let Some(Property::Data(value, _)) = string_property(text, key) => Some(value),
-            _ => self.primitive_prototype().and_then(|prototype| prototype.quick_read(key)),
+            primitive => primitive.quick_read(key),
         };
         quick.map_or_else(|| self.search_property(cx, key), Ok)
+    }
+
+    fn quick_read(&self, key: &Key) -> Option<Self> {
+        match self {
+            Self::String(text) if let Some(Property::Data(value, _)) = string_property(text, key) => Some(value),
+            _ => self.primitive_prototype()?.quick_read(key),
+        }
     }
 
     fn search_property(&self, cx: &Cx, key: &Key) -> Result<Self> {

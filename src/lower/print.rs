@@ -9,7 +9,6 @@ use crate::vm::{Mark, MarkedSite};
 
 /// An operation that would start beyond this column starts a new line.
 const WRAP_COLUMN: u32 = 100;
-const MAX_INDENT: u32 = 16;
 /// A longer run of waits is guarded in groups, so that resuming skips them in logarithmic time.
 const GUARDS_IN_A_ROW: usize = 16;
 
@@ -42,10 +41,6 @@ impl Printer<'_> {
         (self.line, self.column) = (self.line + 1, 1);
     }
 
-    fn indent(&mut self, depth: u32) {
-        (0..depth.min(MAX_INDENT)).for_each(|_| self.write_plain("    "));
-    }
-
     fn write_plain(&mut self, text: &str) {
         self.printed.text.push_str(text);
         self.column += text.len() as u32;
@@ -58,10 +53,9 @@ impl Printer<'_> {
             let Some(sites) = pieces.next().and_then(|number| self.sites.get(number.parse::<usize>().ok()?)) else {
                 break;
             };
-            if self.column > WRAP_COLUMN {
+            if self.column > WRAP_COLUMN && !self.printed.text.ends_with("{ ") {
                 self.printed.text.truncate(self.printed.text.trim_end().len());
                 self.end_line();
-                self.indent(self.depth + 2);
             }
             let [line, column] = [self.line, self.column].map(|count| count.try_into().unwrap_or(u16::MAX));
             self.printed.sites.extend(sites.iter().enumerate().map(|(step, site)| MarkedSite {
@@ -73,7 +67,6 @@ impl Printer<'_> {
     }
 
     fn line(&mut self, parts: &[&str]) {
-        self.indent(self.depth);
         parts.iter().for_each(|part| self.write(part));
         self.end_line();
     }

@@ -1,6 +1,7 @@
 //! `agent(prompt, opts)` (clauses A1 to A4).
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::errors::{Reason, reject};
 use super::timers::milliseconds;
@@ -24,7 +25,7 @@ pub(super) fn agent(cx: &Cx, scope: &Rc<Scope>, args: &[Value]) -> Result<Promis
         site: trace.site().map(Site::from),
         ..AgentRequest::of_run(host.scheduler().output.run_id(), prompt)
     };
-    let mut reader = OptionReader { cx, scope, request, written: Written::default() };
+    let mut reader = OptionReader { cx, scope, request, label: None, written: Written::default() };
     match args.at(1) {
         Value::Undefined | Value::Null => {}
         Value::Object(options) if !options.is_function() && !options.is_array() => reader.read(options)?,
@@ -34,7 +35,7 @@ pub(super) fn agent(cx: &Cx, scope: &Rc<Scope>, args: &[Value]) -> Result<Promis
     check_cap()?;
 
     let (promise, lane) = (Promise::new(cx), cx.lane());
-    let (agent, refusal) = host.scheduler().call(reader.request, reader.written, lane);
+    let (agent, refusal) = host.scheduler().call(reader.request.labelled(reader.label), reader.written, lane);
     host.calls.borrow_mut().insert(agent, (promise.clone(), trace));
     report_odd_prompt(scope, agent, args.at(0));
     refusal.map_or(Ok(()), |fault| settle(cx, host, agent, Err(fault)))?;
@@ -91,6 +92,7 @@ struct OptionReader<'a> {
     cx: &'a Cx,
     scope: &'a Scope,
     request: AgentRequest,
+    label: Option<Arc<str>>,
     written: Written,
 }
 
@@ -110,7 +112,7 @@ impl OptionReader<'_> {
         let word = if let Value::String(text) = value { text.as_str() } else { None };
         match (name, value) {
             (_, Value::Undefined | Value::Null) => {}
-            ("label", _) => self.request.label = scope.kept_text(cx, value)?,
+            ("label", _) => self.label = Some(scope.kept_text(cx, value)?),
             ("phase", _) if scope.is_child => {}
             ("phase", _) => self.request.phase = Some(scope.kept_text(cx, value)?),
             ("schema", _) if !value.is_truthy() => {}

@@ -7,7 +7,7 @@ use crate::backend::check_length;
 use crate::js::{Cx, Object, Result, Value};
 
 pub(super) fn copy(cx: &Cx, value: &Value) -> Result<Value> {
-    Copier { cx, copies: FxHashMap::default() }.value(value)
+    Copier { cx, copies: FxHashMap::default(), has_met_getter: false }.value(value)
 }
 
 /// The elements of an array that is within the cap of clause C2.
@@ -22,6 +22,8 @@ pub(super) fn elements(cx: &Cx, array: &Object) -> Result<Vec<Value>> {
 struct Copier<'a> {
     cx: &'a Cx,
     copies: FxHashMap<Object, Object>,
+    /// Whether script code may have run, and changed what is being copied.
+    has_met_getter: bool,
 }
 
 impl Copier<'_> {
@@ -39,6 +41,7 @@ impl Copier<'_> {
     fn array(&mut self, array: &Object) -> Result<Object> {
         let copy = Object::empty_array(self.cx);
         self.copies.insert(array.clone(), copy.clone());
+        self.has_met_getter |= array.read_elements(|_| ()).is_none();
         let mut items = elements(self.cx, array)?;
         for item in &mut items {
             *item = self.value(item)?;
@@ -48,12 +51,20 @@ impl Copier<'_> {
     }
 
     fn object(&mut self, object: &Object) -> Result<Object> {
-        let keys = object.enumerable_keys(self.cx)?;
-        let copy = Object::with_capacity(self.cx, keys.len());
+        let mut fields = match object.plain_fields() {
+            Some(fields) => fields,
+            None => {
+                self.has_met_getter = true;
+                object.enumerable_keys(self.cx)?.into_iter().map(|key| (key, Value::Undefined)).collect()
+            }
+        };
+        self.cx.work(fields.len())?;
+        let copy = Object::with_capacity(self.cx, fields.len());
         self.copies.insert(object.clone(), copy.clone());
-        for key in keys {
-            if let Some(value) = object.get_enumerable(self.cx, &key)?.filter(|value| value.as_function().is_none()) {
-                copy.create(self.cx, key, self.value(&value)?)?;
+        for (key, value) in fields.drain(..) {
+            let value = if self.has_met_getter { object.get_enumerable(self.cx, &key)? } else { Some(value) };
+            if let Some(value) = value.filter(|value| value.as_function().is_none()) {
+                copy.put_all(std::iter::once((key, self.value(&value)?)));
             }
         }
         Ok(copy)

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use super::copy::{copy, elements};
 use super::errors::{self, Reason, reject, reject_type};
 use super::{Host, Scope};
-use crate::js::{Args, Charge, Cx, Object, Promise, Result, Settled, Trace, Value};
+use crate::js::{Args, Charge, Cx, Object, Promise, Result, Settled, Trace, Value, key};
 use crate::ledger::Fork;
 use crate::report::IncidentKind;
 
@@ -99,7 +99,9 @@ impl FanOut {
                 Ok(())
             }
             // It may be some other thenable.
-            Ok(value @ Value::Object(_)) if value.get(cx, "then").ok().is_none_or(|then| !then.is_undefined()) => {
+            Ok(value @ Value::Object(_))
+                if value.get(cx, key!("then")).ok().is_none_or(|then| !then.is_undefined()) =>
+            {
                 self.continue_after(cx, slot, 0, Ok(value))
             }
             Ok(value) => self.end_slot(cx, slot, Ok(value)),

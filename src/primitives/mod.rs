@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::agent::AGENT_OPTIONS;
 pub(crate) use self::script::Script;
 use crate::backend::{AgentId, Schema, Site};
-use crate::js::{self, Charge, Cx, Halt, Integrity, Object, Promise, Property, Result, Trace, Value};
+use crate::js::{self, Charge, Cx, Halt, Integrity, Object, Promise, Result, Trace, Value};
 use crate::scheduler::Limits;
 use crate::scheduler::Scheduler;
 use crate::workflow::{ChildRef, Lookup, Workflow};
@@ -103,9 +103,9 @@ impl Scope {
         ];
         let functions = functions.map(|(name, length, run)| self.function(cx, name, length, run));
         let values = [("args", args), ("budget", self.budget(cx)), ("console", talk::console(cx, self))];
-        for (name, value) in functions.into_iter().chain(values) {
-            globals.put(cx, name, Property::plain(value));
-        }
+        globals.put_all(functions.into_iter().chain(values).map(|(name, value)| (name.into(), value)));
+        #[cfg(feature = "javascript")]
+        debug_assert!(globals.enumerable_keys(cx).map_or(true, |keys| are_host_globals(&keys)));
         self.workflow.start_script(cx, globals)
     }
 
@@ -133,6 +133,13 @@ impl Scope {
         budget.restrict(Integrity::Frozen);
         budget.into()
     }
+}
+
+/// The front end has their names too.
+#[cfg(feature = "javascript")]
+fn are_host_globals(keys: &[js::Key]) -> bool {
+    let names = crate::lower::HOST_GLOBALS;
+    keys.len() == names.len() && names.iter().all(|name| keys.iter().any(|key| key.is(name)))
 }
 
 impl From<js::Site> for Site {

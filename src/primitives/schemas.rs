@@ -8,7 +8,7 @@ use super::Scope;
 use super::errors::Reason;
 use crate::backend::{Rejection, Schema};
 use crate::js::builtins::json;
-use crate::js::{Cx, Key, Kind, Object, Property, Result, Value};
+use crate::js::{Cx, Key, Result, Value};
 use crate::scheduler::Written;
 
 /// Parsed and compiled, a schema takes about this many times the room of its text.
@@ -17,7 +17,7 @@ const GROWTH: usize = 32;
 /// The schema, or what is wrong with it.
 pub(super) fn compile(cx: &Cx, scope: &Scope, value: &Value) -> Result<std::result::Result<Schema, Written>> {
     let (host, recent) = (&scope.host, scope.workflow.schemas());
-    if let Some(schema) = recent.find(|json| spells(cx, value, json)) {
+    if let Some(schema) = recent.find(|json| spells(value, json)) {
         return Ok(Ok(schema));
     }
     let flawed = |problem: String, json: Option<Json>| Written {
@@ -44,7 +44,7 @@ pub(super) fn compile(cx: &Cx, scope: &Scope, value: &Value) -> Result<std::resu
 }
 
 /// Whether `value` is plain data that `JSON.stringify` would write as `json`. It runs no script code.
-fn spells(cx: &Cx, value: &Value, json: &Json) -> bool {
+fn spells(value: &Value, json: &Json) -> bool {
     match (value, json) {
         (Value::Null, Json::Null) => true,
         (Value::Bool(ours), Json::Bool(theirs)) => ours == theirs,
@@ -52,22 +52,15 @@ fn spells(cx: &Cx, value: &Value, json: &Json) -> bool {
         (Value::String(ours), Json::String(theirs)) => *ours == theirs.as_str(),
         (Value::Object(array), Json::Array(items)) => array
             .read_elements(|ours| {
-                let same = |(ours, theirs): (&Option<Value>, _)| ours.as_ref().is_some_and(|it| spells(cx, it, theirs));
+                let same = |(ours, theirs): (&Option<Value>, _)| ours.as_ref().is_some_and(|it| spells(it, theirs));
                 ours.len() == items.len() && ours.iter().zip(items).all(same)
             })
             .unwrap_or(false),
-        (Value::Object(object), Json::Object(entries)) if is_plain(object) => {
-            let same = |(key, (name, theirs)): (&Key, (&String, _))| {
-                key.is(name)
-                    && matches!(object.own_property(cx, key), Some(Property::Data(it, _)) if spells(cx, &it, theirs))
-            };
-            let keys = object.enumerable_keys(cx);
-            keys.is_ok_and(|keys| keys.len() == entries.len() && keys.iter().zip(entries).all(same))
+        (Value::Object(object), Json::Object(entries)) if object.prototype().is_none_or(|it| it.is_intrinsic()) => {
+            let same =
+                |((key, ours), (name, theirs)): (&(Key, Value), (&String, _))| key.is(name) && spells(ours, theirs);
+            object.plain_fields().is_some_and(|ours| ours.len() == entries.len() && ours.iter().zip(entries).all(same))
         }
         _ => false,
     }
-}
-
-fn is_plain(object: &Object) -> bool {
-    matches!(*object.kind(), Kind::Ordinary) && object.prototype().is_none_or(|prototype| prototype.is_intrinsic())
 }

@@ -16,7 +16,7 @@ const MAX_STALLS: u32 = 6;
 pub(super) struct Attempt {
     id: ConversationId,
     /// When its one timer is due: that of `held` if there is one, and otherwise the next look for a stall.
-    due: Duration,
+    due: Option<Duration>,
     /// A turn that has ended, and waits for its moment on the clock.
     held: Option<Turn>,
     last_sign: Duration,
@@ -39,7 +39,7 @@ impl Scheduler {
         let Agent { request, state, .. } = &mut self.agents[agent.0];
         *state = State::Running(Box::new(Attempt {
             id,
-            due: now,
+            due: None,
             held: None,
             last_sign: now,
             last_heartbeat: now,
@@ -63,8 +63,7 @@ impl Scheduler {
 
     fn look_again_at(&mut self, agent: AgentId, due: Duration) {
         let State::Running(attempt) = &mut self.agents[agent.0].state else { return };
-        self.timers.cancel(attempt.due, attempt.id.serial);
-        attempt.due = due;
+        attempt.due.replace(due).into_iter().for_each(|earlier| self.timers.cancel(earlier, attempt.id.serial));
         self.timers.set(due, attempt.id.serial, Due::Agent(agent));
     }
 
@@ -73,7 +72,7 @@ impl Scheduler {
         let state = &mut self.agents.get_mut(agent.0)?.state;
         match std::mem::replace(state, State::Made) {
             State::Running(attempt) => {
-                self.timers.cancel(attempt.due, attempt.id.serial);
+                attempt.due.into_iter().for_each(|due| self.timers.cancel(due, attempt.id.serial));
                 self.steps.push_back(Step::Close { conversation: attempt.id });
                 Some(attempt)
             }
@@ -145,6 +144,7 @@ impl Scheduler {
 
     pub(super) fn agent_is_due(&mut self, agent: AgentId) {
         let Agent { request, state: State::Running(attempt), .. } = &mut self.agents[agent.0] else { return };
+        attempt.due = None;
         if let Some(turn) = attempt.held.take() {
             self.count(agent, turn.usage);
             return self.answered(agent, turn.answer);

@@ -1,6 +1,6 @@
 //! One call of a function, from its entry until it returns or waits, and how it runs an instruction.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rhai::{Dynamic, Scope};
@@ -12,6 +12,7 @@ use super::instruction::{Destination, Linked, Operand, Operation, Place, ShortCi
 use super::machine;
 use super::ops::Call;
 use super::program::FrameMark;
+use super::registers::Registers;
 use crate::js::{Args, Cx, Result, Step, Value};
 
 /// An instruction's operand may be fused, and one of that operation's may be checked.
@@ -27,7 +28,7 @@ pub struct Frame {
     pub closure: Rc<Closure>,
     pub linked: Rc<Linked>,
     pub arguments: Arguments,
-    registers: RefCell<SmallVec<[Value; 4]>>,
+    registers: Registers,
     /// Set by an operation that makes the function wait.
     pub suspension: Cell<Option<Suspension>>,
 }
@@ -65,93 +66,105 @@ impl Frame {
     pub fn run(&self, variables: impl Iterator<Item = Dynamic>) -> Result<Value> {
         let run = || CURRENT.set(self, || machine::call(&self.linked, variables));
         self.cx.in_frame(self.closure.unit.clone(), || run().map_err(|error| unwrap_error(&self.cx, &error)))?;
-        Ok(self.take_register(0))
+        Ok(self.registers.take(0))
     }
 
     /// Runs one instruction, and gives what goes on Rhai's stack.
-    #[inline]
+    #[inline(always)]
     pub fn execute(&self, scope: &mut Scope, number: u32) -> Result<Dynamic> {
-        self.cx.step()?;
         let operation = self.operation(number)?;
         let result = self.evaluate(scope, operation, number, 0)?;
         Ok(match operation.destination {
             Destination::Nowhere => Dynamic::UNIT,
             Destination::Register(register) => {
-                self.set_register(register, result);
+                self.registers.set(register, result);
                 Dynamic::UNIT
             }
             Destination::Stack => wrap(result),
             Destination::Truth(wanted) => (result.is_truthy() == wanted).into(),
             Destination::LeftOf(operator, register) => {
                 let goes_on = operator.needs_right(&result);
-                self.set_register(register, result);
+                self.registers.set(register, result);
                 goes_on.into()
             }
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn operation(&self, number: u32) -> Result<&Operation> {
         self.linked.operations.get(number as usize).ok_or_else(|| malformed(&self.cx, "there is no such operation"))
     }
 
     fn evaluate(&self, scope: &mut Scope, operation: &Operation, number: u32, depth: u8) -> Result<Value> {
-        let mut values = SmallVec::<[Value; 6]>::new();
-        for &operand in &operation.operands {
-            values.push(match operand {
-                Operand::Undefined | Operand::Hole | Operand::Cell(_) => Value::Undefined,
-                Operand::Null => Value::Null,
-                Operand::Bool(value) => value.into(),
-                Operand::Number(number) => number.into(),
-                Operand::Text(number) => self.closure.instance.text(number).into(),
-                Operand::Variable(place) => self.read(scope, place).unwrap_or_default(),
-                Operand::Register(register) => self.take_register(register),
-                Operand::Checked(place, _) if let Some(value) = self.read(scope, place) => value,
-                Operand::Checked(_, number) | Operand::Fused(number) if depth < MAX_FUSION => {
-                    self.evaluate(scope, self.operation(number)?, number, depth + 1)?
-                }
-                Operand::Checked(..) | Operand::Fused(_) => return Err(malformed(&self.cx, "its operands nest")),
-            });
+        self.cx.step()?;
+        // Most operations have two operands, and an array of that size is cheapest to fill and to drop.
+        if let [left, right] = *operation.operands {
+            let values = [self.operand(scope, left, depth)?, self.operand(scope, right, depth)?];
+            return self.apply(scope, operation, number, &values);
         }
+        self.cx.work(operation.operands.len())?;
+        let mut values = SmallVec::<[Value; 8]>::new();
+        for &operand in &operation.operands {
+            values.push(self.operand(scope, operand, depth)?);
+        }
+        self.apply(scope, operation, number, &values)
+    }
+
+    #[inline(always)]
+    fn apply(&self, scope: &mut Scope, operation: &Operation, number: u32, values: &[Value]) -> Result<Value> {
         let mark = FrameMark::of(number);
         self.cx.set_mark(mark.0);
-        operation.op.run(&mut Call { cx: &self.cx, frame: self, scope, operation, values: &values, mark, step: 0 })
+        operation.op.run(&mut Call { cx: &self.cx, frame: self, scope, operation, values, mark, step: 0 })
+    }
+
+    #[inline(always)]
+    fn operand(&self, scope: &mut Scope, operand: Operand, depth: u8) -> Result<Value> {
+        Ok(match operand {
+            Operand::Undefined | Operand::Hole | Operand::Cell(_) | Operand::Literal(_) => Value::Undefined,
+            Operand::Null => Value::Null,
+            Operand::Bool(value) => value.into(),
+            Operand::Number(number) => number.into(),
+            Operand::Text(number) => self.closure.instance.text(number).into(),
+            Operand::Variable(place) => self.read(scope, place).unwrap_or_default(),
+            Operand::Register(register) => self.registers.take(register),
+            Operand::Checked(place, _) if let Some(value) = self.read(scope, place) => value,
+            Operand::Checked(_, number) | Operand::Fused(number) => return self.fused(scope, number, depth),
+        })
+    }
+
+    #[inline]
+    fn fused(&self, scope: &mut Scope, number: u32, depth: u8) -> Result<Value> {
+        if depth == MAX_FUSION {
+            return Err(malformed(&self.cx, "its operands nest"));
+        }
+        self.evaluate(scope, self.operation(number)?, number, depth + 1)
     }
 
     /// `None` if the variable is not initialised.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, scope: &Scope, place: Place) -> Option<Value> {
         match place {
             Place::Argument(index) => self.arguments.get(usize::from(index)).cloned(),
-            _ => unwrap(self.cell(scope, place)?),
+            _ => self.read_cell(scope, place),
         }
+    }
+
+    fn read_cell(&self, scope: &Scope, place: Place) -> Option<Value> {
+        unwrap(self.cell(scope, place)?)
     }
 
     /// The variable itself, unless it is an argument.
     #[inline]
     pub fn cell<'a>(&'a self, scope: &'a Scope, place: Place) -> Option<&'a Dynamic> {
         match place {
-            Place::Local(slot) => scope.iter_raw().nth(slot.into()).map(|(_, _, variable)| variable),
+            // Rhai's scope can only be searched: by name from its end, or by counting from its start.
+            Place::Local(slot) => match self.linked.variables.get(usize::from(slot)) {
+                Some(declared) if usize::from(slot) * 3 > scope.len() * 2 => scope.get(&declared.name),
+                _ => scope.iter_raw().nth(slot.into()).map(|(_, _, variable)| variable),
+            },
             Place::Capture(index) => self.closure.captures.get(usize::from(index)),
             Place::Argument(_) => None,
         }
-    }
-
-    #[inline]
-    fn set_register(&self, register: u16, value: Value) {
-        let mut registers = self.registers.borrow_mut();
-        while registers.len() < register.into() {
-            registers.push(Value::Undefined);
-        }
-        match registers.get_mut(usize::from(register)) {
-            Some(held) => *held = value,
-            None => registers.push(value),
-        }
-    }
-
-    #[inline]
-    fn take_register(&self, register: u16) -> Value {
-        self.registers.borrow_mut().get_mut(usize::from(register)).map(std::mem::take).unwrap_or_default()
     }
 }
 
@@ -161,7 +174,7 @@ impl ShortCircuit {
         match self {
             Self::And => left.is_truthy(),
             Self::Or => !left.is_truthy(),
-            Self::OrIfNullish => left.is_nullish(),
+            Self::Nullish => left.is_nullish(),
         }
     }
 }

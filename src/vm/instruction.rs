@@ -55,6 +55,8 @@ pub enum Operand {
     Number(f64),
     /// By its number among the program's texts.
     Text(u32),
+    /// Likewise, for one that the operation reads as a path, a template or the like.
+    Literal(u32),
     Variable(Place),
     /// A variable, and the operation that fails if it is not initialised.
     Checked(Place, u32),
@@ -84,14 +86,14 @@ pub enum Destination {
 pub enum ShortCircuit {
     And,
     Or,
-    OrIfNullish,
+    Nullish,
 }
 
-/// What [`Linked::to_bytes`] writes.
+/// What [`Linked::into_bytes`] writes.
 type Stored = (Vec<u8>, Vec<Variable>, Vec<Operation>);
 
 impl Linked {
-    pub fn to_bytes(self) -> Result<Vec<u8>, String> {
+    pub fn into_bytes(self) -> Result<Vec<u8>, String> {
         let bytecode = self.bytecode.write().map_err(|error| error.to_string())?;
         let stored: Stored = (bytecode, self.variables, self.operations);
         postcard::to_stdvec(&stored).map_err(|error| error.to_string())

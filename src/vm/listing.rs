@@ -41,6 +41,20 @@ fn string_literal(text: &str) -> String {
     if is_plain && text.starts_with(['{', '[']) && text.contains('"') { format!("#\"{text}\"#") } else { literal }
 }
 
+/// A function's text is not indented, since Rhai reads even spaces slowly.
+fn indented(function: &str) -> String {
+    const MAX_LEVELS: usize = 16;
+    let (mut text, mut depth, mut is_continued) = (String::new(), 0_usize, false);
+    for line in function.lines() {
+        depth = depth.saturating_sub(usize::from(line.starts_with('}') && !is_continued));
+        let levels = depth + 2 * usize::from(is_continued);
+        let _ = writeln!(text, "{}{line}", "    ".repeat(levels.min(MAX_LEVELS)));
+        depth += usize::from(line.ends_with('{'));
+        is_continued = !line.ends_with(['{', '}', ';']);
+    }
+    text
+}
+
 /// A function's text with its string literals written out.
 fn with_texts(function: &str, texts: &[String]) -> Option<String> {
     let piece = |(index, piece): (usize, &str)| match index % 2 {
@@ -101,7 +115,7 @@ impl Program {
         let mut listing = format!("{FIRST_LINE}{META}{};\n", meta_literal(&serde_json::json!(self.meta())));
         for function in &self.image.functions {
             let Body::Rhai(text) = &function.body else { return None };
-            let text = with_texts(text, &self.image.texts)?;
+            let text = with_texts(&indented(text), &self.image.texts)?;
             let _ = write!(listing, "{FUNCTION}{}\n{text}", header_line(&function.header));
         }
         Some(listing)
@@ -158,7 +172,7 @@ fn read(source: &Source) -> Result<Program, Vec<Diagnostic>> {
         let text_number = &mut |literal: &str| Some(texts.insert_full(literal.to_owned()).0 as u32);
         let linked = machine::compile(function, Surroundings { functions: &written, text_number });
         let bytes =
-            linked.and_then(Linked::to_bytes).map_err(|message| problem(function.extent.0 as usize, &message))?;
+            linked.and_then(Linked::into_bytes).map_err(|message| problem(function.extent.0 as usize, &message))?;
         Ok(FunctionCode { body: Body::Linked(bytes), ..function.clone() })
     };
     let functions = written.iter().map(link).collect::<Result<_, Vec<Diagnostic>>>()?;

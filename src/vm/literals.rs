@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::js::{Cx, JsString, Key, Object, Value};
+use crate::js::{self, Cx, JsString, Key, Object, Value};
 
 pub trait Literal: 'static {
     fn read(text: &str) -> Self;
@@ -83,12 +83,19 @@ impl Literal for Tree {
 
 impl Tree {
     /// A new value each time, since the script may change it.
-    pub fn build(&self, cx: &Cx) -> Value {
+    pub fn build(&self, cx: &Cx) -> js::Result<Value> {
+        let mut items = 0;
+        let value = self.copy(cx, &mut items);
+        cx.work(4 * items).map(|()| value)
+    }
+
+    fn copy(&self, cx: &Cx, count: &mut usize) -> Value {
+        *count += 1;
         match self {
             Self::Leaf(value) => value.clone(),
-            Self::Array(items) => Object::array(cx, items.iter().map(|item| item.build(cx))).into(),
+            Self::Array(items) => Object::array(cx, items.iter().map(|item| item.copy(cx, count))).into(),
             Self::Object(fields) => {
-                Object::from_entries(cx, fields.iter().map(|(key, value)| (key, value.build(cx)))).into()
+                Object::from_entries(cx, fields.iter().map(|(key, value)| (key, value.copy(cx, count)))).into()
             }
         }
     }

@@ -124,6 +124,10 @@ impl Instance {
         self.loaded.units.get(number).cloned()
     }
 
+    pub fn spelling(&self, text: u32) -> Option<&str> {
+        self.loaded.image.texts.get(text as usize).map(String::as_str)
+    }
+
     #[inline]
     pub fn text(&self, number: u32) -> JsString {
         let (Loaded { texts, image, .. }, number) = (&*self.loaded, number as usize);

@@ -16,6 +16,7 @@ mod loaded;
 mod machine;
 mod ops;
 mod program;
+mod registers;
 
 #[cfg(feature = "javascript")]
 pub use self::{

@@ -196,7 +196,7 @@ impl Program {
     pub fn to_bytes(&self) -> Result<Vec<u8>, String> {
         let Image { source, meta, functions, texts, .. } = &*self.image;
         let compile = |function: &FunctionCode| {
-            Ok(FunctionCode { body: Body::Linked(self.image.compile(function)?.to_bytes()?), ..function.clone() })
+            Ok(FunctionCode { body: Body::Linked(self.image.compile(function)?.into_bytes()?), ..function.clone() })
         };
         let functions = functions.iter().map(compile).collect::<Result<_, String>>()?;
         let stored: Stored = (source.name().into(), source.text().into(), meta.clone(), functions, texts.clone());

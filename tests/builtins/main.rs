@@ -20,6 +20,7 @@ fn what_is_left_out_fails_by_name_past_catch() {
         ("(function* () {})().toArray()", "Iterator.prototype.toArray"),
         ("({}).constructor.defineProperty", "Object.defineProperty"),
         ("Object.create(null, { a: { value: 1 } })", "Object.create with property descriptors"),
+        ("Object.getOwnPropertyNames(globalThis)", "Object.getOwnPropertyNames(globalThis)"),
         ("JSON.parse('1', (key, value, { source }) => source)", "a JSON reviver's context.source"),
     ]);
 }

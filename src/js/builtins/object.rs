@@ -22,7 +22,7 @@ pub static CONSTRUCTOR: Builtin = class(
         Member::method("entries", 1, |cx, _, args| list(cx, args.at(0), View::Entries)),
         Member::method("freeze", 1, |_, _, args| restrict(args.at(0), Integrity::Frozen)),
         Member::method("fromEntries", 1, from_entries),
-        Member::method("getOwnPropertyNames", 1, |cx, _, args| own_keys(cx, args.at(0), |key| !key.is_symbol())),
+        Member::method("getOwnPropertyNames", 1, own_names),
         Member::method("getOwnPropertySymbols", 1, |cx, _, args| own_keys(cx, args.at(0), Key::is_symbol)),
         Member::method("getPrototypeOf", 1, |cx, _, args| prototype_of(cx, args.at(0))),
         Member::method("groupBy", 2, group),
@@ -119,6 +119,14 @@ fn array_of_keys(cx: &Cx, keys: impl IntoIterator<Item = Key>) -> Result<Value> 
 
 fn keys(cx: &Cx, _: &Value, args: &[Value]) -> Result<Value> {
     array_of_keys(cx, args.at(0).to_object(cx)?.enumerable_keys(cx)?)
+}
+
+fn own_names(cx: &Cx, _: &Value, args: &[Value]) -> Result<Value> {
+    // The built-in globals are no true properties of it, and differ from any other engine's.
+    if args.at(0).as_object().and_then(Object::prototype) == Some(super::GLOBALS.object()) {
+        return Err(cx.unsupported("Object.getOwnPropertyNames(globalThis)"));
+    }
+    own_keys(cx, args.at(0), |key| !key.is_symbol())
 }
 
 fn own_keys(cx: &Cx, value: &Value, keep: fn(&Key) -> bool) -> Result<Value> {

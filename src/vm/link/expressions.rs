@@ -108,6 +108,7 @@ impl Linker<'_, '_> {
         for (index, expr) in call.args.iter().enumerate() {
             operands.push(match (expr, self.plain_unless(expr, index < fused_from)?) {
                 (_, Some(Operand::Variable(place))) if index == 0 && op.assigns() => Operand::Cell(place),
+                (_, Some(Operand::Text(number))) if op.reads_literal(index) => Operand::Literal(number),
                 (_, Some(plain)) => plain,
                 (Expr::FnCall(call, position), None) if index >= fused_from => {
                     Operand::Fused(self.operation(call, *position, Destination::Nowhere, free, before)?)
@@ -203,7 +204,7 @@ fn short_circuit(call: &FnCallExpr) -> Option<(ShortCircuit, &Expr, &Expr)> {
         _ if is_inert => return None,
         "and" => ShortCircuit::And,
         "or" => ShortCircuit::Or,
-        "or_if_nullish" => ShortCircuit::OrIfNullish,
+        "or_if_nullish" => ShortCircuit::Nullish,
         _ => return None,
     };
     Some((operator, left, right))

@@ -5,7 +5,7 @@ use crate::js::{Args, ErrorKind, Key, Object, Property, Result, Throw, Value};
 use crate::vm::literals::Segment;
 
 pub const INFIX: &[Entry] =
-    &[fusible("->", |call| call.follow(call.value(0), call.path(1))), fusible("@", |call| call.item())];
+    &[fusible("->", |call| call.follow(call.value(0), call.path())).reading(1), fusible("@", |call| call.item())];
 
 /// An operation reads a variable when it runs. This reads one that a later operand may change.
 pub const NOW: Entry = fusible("now", |call| Ok(call.value(0).clone()));
@@ -18,7 +18,7 @@ pub const OPS: &[Entry] = &[
         done(true)
     }),
     fusible("to_key", |call| done(call.key(0)?)),
-    fusible("get_global", |call| call.follow_global(call.path(0))),
+    fusible("get_global", |call| call.follow_global(call.path())).reading(0),
     fusible("find_global", |call| done(call.frame.closure.instance.globals.get(call.cx, call.key(0)?)?)),
     instruction("set_global", set_global),
     fusible("uninitialized", |call| Err(uninitialized(call, call.word(0)))),
@@ -75,6 +75,11 @@ impl Call<'_, '_> {
             return Ok(());
         }
         let from = from.to_object(self.cx)?;
+        if let Some(fields) = from.plain_fields().filter(|_| except.is_empty()) {
+            self.cx.work(4 * fields.len())?;
+            to.put_all(fields.into_iter());
+            return Ok(());
+        }
         for key in from.own_keys(self.cx)?.into_iter().filter(|key| !except.contains(key)) {
             self.cx.work(4 + except.len())?;
             if let Some(value) = from.get_enumerable(self.cx, &key)? {

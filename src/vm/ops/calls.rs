@@ -28,22 +28,25 @@ pub const OPS: &[Entry] = &[
         call.finish(&method.function, &method.this, &call.spread(1)?)
     }),
     instruction("send", |call| {
-        let (this, function) = call.method(call.value(0), call.path(1))?;
+        let (this, function) = call.method(call.value(0), call.path())?;
         call.finish(&function, &this, call.values.rest(2))
-    }),
+    })
+    .reading(1),
     instruction("call_global", |call| {
-        let (root, path) = call.path(0).split_at(call.path(0).len().min(1));
+        let (root, path) = call.path().split_at(call.path().len().min(1));
         let root = call.follow_global(root)?;
         if path.is_empty() {
             return call.finish(&root, &Value::Undefined, call.values.rest(1));
         }
         let (this, function) = call.method(&root, path)?;
         call.finish(&function, &this, call.values.rest(1))
-    }),
+    })
+    .reading(0),
     fusible("method", |call| {
-        let (this, function) = call.method(call.value(0), call.path(1))?;
+        let (this, function) = call.method(call.value(0), call.path())?;
         call.hide(Method { this: this.into_owned(), function })
-    }),
+    })
+    .reading(1),
     fusible("method_at", |call| call.hide(Method { function: call.item()?, this: call.value(0).clone() })),
     fusible("with_this", |call| call.hide(Method { function: call.value(0).clone(), this: call.value(1).clone() })),
     instruction("construct", |call| call.construct(call.values.rest(1))),

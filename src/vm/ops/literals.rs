@@ -13,10 +13,7 @@ const GAP_BYTES: usize = 24;
 const LINKED_LENGTH: usize = 4096;
 
 pub const OPS: &[Entry] = &[
-    fusible("constant", |call| {
-        call.cx.work(call.word(0).len() / 2)?;
-        Ok(call.literal::<Tree>(0).build(call.cx))
-    }),
+    fusible("constant", |call| call.literal::<Tree>().build(call.cx)).reading(0),
     fusible("array", |call| done(Object::array(call.cx, call.elements(0)))),
     fusible("append", |call| {
         let array = call.value(0).to_object(call.cx)?;
@@ -29,12 +26,13 @@ pub const OPS: &[Entry] = &[
         Iter::new(call.cx, call.value(1))?.drain_into(call.cx, &array)?;
         done(array)
     }),
-    fusible("object", |call| done(Object::from_entries(call.cx, call.fields(0)))),
+    fusible("object", |call| done(Object::from_entries(call.cx, call.fields(0)))).reading(0),
     fusible("add_fields", |call| {
         let object = call.value(0).to_object(call.cx)?;
         call.fields(1).try_for_each(|(key, value)| object.create(call.cx, key, value))?;
         done(object)
-    }),
+    })
+    .reading(1),
     fusible("add_field", |call| {
         let object = call.value(0).to_object(call.cx)?;
         object.create(call.cx, call.key(1)?, call.value(2).clone())?;
@@ -56,7 +54,7 @@ pub const OPS: &[Entry] = &[
         }
         done(object)
     }),
-    fusible("text", text),
+    fusible("text", text).reading(0),
     fusible("utf16", |call| {
         let units: Vec<u16> = call.word(0).split(' ').filter_map(|unit| u16::from_str_radix(unit, 16).ok()).collect();
         done(JsString::from_units(&units))
@@ -77,7 +75,7 @@ impl Call<'_, '_> {
 
     /// The keys that are operand `start`, each with its value from those that follow.
     fn fields(&self, start: usize) -> impl Iterator<Item = (&Key, Value)> {
-        self.literal::<Keys>(start).0.iter().zip(self.values.rest(start + 1).iter().cloned())
+        self.literal::<Keys>().0.iter().zip(self.values.rest(start + 1).iter().cloned())
     }
 
     /// An object that lowered code is still filling, and so may change without checks.
@@ -90,7 +88,7 @@ impl Call<'_, '_> {
 }
 
 fn text(call: &mut Call) -> Result<Value> {
-    let template = call.literal::<Template>(0);
+    let template = call.literal::<Template>();
     let mut text = StringBuilder::with_capacity(call.cx, template.bytes + template.gaps.len() * GAP_BYTES);
     let mut head = None;
     for (index, ((before, path), root)) in template.gaps.iter().zip(call.values.rest(1)).enumerate() {

@@ -30,6 +30,8 @@ type Run = fn(&mut Call) -> Result<Value>;
 struct Entry {
     name: &'static str,
     role: Role,
+    /// Which operand is a [`Literal`].
+    literal: Option<usize>,
     run: Run,
 }
 
@@ -44,15 +46,21 @@ enum Role {
 }
 
 const fn fusible(name: &'static str, run: Run) -> Entry {
-    Entry { name, role: Role::Fusible, run }
+    Entry { name, role: Role::Fusible, literal: None, run }
 }
 
 const fn instruction(name: &'static str, run: Run) -> Entry {
-    Entry { name, role: Role::Instruction, run }
+    Entry { name, role: Role::Instruction, literal: None, run }
 }
 
 const fn assigning(name: &'static str, run: Run) -> Entry {
-    Entry { name, role: Role::Assigning, run }
+    Entry { name, role: Role::Assigning, literal: None, run }
+}
+
+impl Entry {
+    const fn reading(self, operand: usize) -> Self {
+        Self { literal: Some(operand), ..self }
+    }
 }
 
 const INFIX: [&[Entry]; 2] = [operators::INFIX, access::INFIX];
@@ -80,6 +88,10 @@ impl Op {
 
     pub fn is_fusible(self) -> bool {
         self.0.role == Role::Fusible
+    }
+
+    pub fn reads_literal(self, operand: usize) -> bool {
+        self.0.literal == Some(operand)
     }
 
     pub fn assigns(self) -> bool {
@@ -144,16 +156,22 @@ impl<'a> Call<'a, '_> {
         if let Value::String(word) = self.value(index) { word.as_str().unwrap_or_default() } else { "" }
     }
 
-    /// The operation's one operand that is read only once.
+    /// The operand that [`Entry::reading`] names.
     #[inline]
-    fn literal<T: Literal>(&self, index: usize) -> &'a T {
-        let reading = self.operation.reading.get_or_init(|| Box::new(T::read(self.word(index))));
-        reading.downcast_ref().expect("an operation has one kind of literal")
+    fn literal<T: Literal>(&self) -> &'a T {
+        let read = || {
+            let text = self.operation.operands.iter().find_map(|operand| match operand {
+                Operand::Literal(number) => self.frame.closure.instance.spelling(*number),
+                _ => None,
+            });
+            Box::new(T::read(text.unwrap_or_default())) as Box<dyn Any>
+        };
+        self.operation.reading.get_or_init(read).downcast_ref().expect("an operation has one kind of literal")
     }
 
     #[inline]
-    fn path(&self, index: usize) -> &'a [Segment] {
-        &self.literal::<Path>(index).0
+    fn path(&self) -> &'a [Segment] {
+        &self.literal::<Path>().0
     }
 
     /// State of the VM's own, as a value that a variable can hold. No script gets to see it.
@@ -179,7 +197,7 @@ impl<'a> Call<'a, '_> {
     }
 
     /// Reads a path, with one step for each name.
-    #[inline]
+    #[inline(always)]
     fn follow(&mut self, root: &Value, path: &[Segment]) -> Result<Value> {
         let (end, mut reached) = (self.step + path.len(), None);
         for segment in path {

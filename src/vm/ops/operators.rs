@@ -24,7 +24,7 @@ pub const INFIX: &[Entry] = &[
     // Linking makes jumps of these three, unless the right side is a literal or a variable.
     fusible("and", |call| choose(call, ShortCircuit::And)),
     fusible("or", |call| choose(call, ShortCircuit::Or)),
-    fusible("or_if_nullish", |call| choose(call, ShortCircuit::OrIfNullish)),
+    fusible("or_if_nullish", |call| choose(call, ShortCircuit::Nullish)),
 ];
 
 pub const OPS: &[Entry] = &[

@@ -7,15 +7,12 @@ use super::walk::{Container, Sink};
 use crate::js::{Cx, JsString, Key, Result, StringBuilder, number};
 
 /// Most pieces are a few bytes long, so they are counted against the limits in batches of this size.
-const BATCH: usize = 2048;
+const BATCH: usize = 1024;
 
 pub struct TextSink<'a> {
-    cx: &'a Cx,
     text: StringBuilder<'a>,
     batch: String,
     gap: Option<JsString>,
-    /// A line end and its indentation, for each depth that was reached so far.
-    line_breaks: Vec<JsString>,
     depth: usize,
     /// The innermost open container has no item yet.
     is_empty: bool,
@@ -24,7 +21,7 @@ pub struct TextSink<'a> {
 impl<'a> TextSink<'a> {
     pub fn new(cx: &'a Cx, gap: Option<JsString>) -> Self {
         let (text, batch) = (StringBuilder::new(cx), String::with_capacity(BATCH));
-        Self { cx, text, batch, gap, line_breaks: Vec::new(), depth: 0, is_empty: true }
+        Self { text, batch, gap, depth: 0, is_empty: true }
     }
 
     pub fn finish(mut self) -> Result<JsString> {
@@ -49,16 +46,12 @@ impl<'a> TextSink<'a> {
     }
 
     fn break_line(&mut self) -> Result<()> {
-        let Some(gap) = &self.gap else { return Ok(()) };
-        while self.line_breaks.len() <= self.depth {
-            let deeper = self.line_breaks.last().map_or_else(|| Ok("\n".into()), |outer| outer.concat(self.cx, gap))?;
-            self.line_breaks.push(deeper);
-        }
-        let line_break = self.line_breaks[self.depth].clone();
-        match line_break.as_str() {
+        let Some(gap) = self.gap.clone() else { return Ok(()) };
+        self.write("\n")?;
+        (0..self.depth).try_for_each(|_| match gap.as_str() {
             Some(piece) => self.write(piece),
-            None => self.flush().and_then(|()| self.text.push(&line_break)),
-        }
+            None => self.flush().and_then(|()| self.text.push(&gap)),
+        })
     }
 
     fn escaped(&mut self, mut rest: &str) -> Result<()> {

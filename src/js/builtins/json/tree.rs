@@ -17,14 +17,21 @@ pub fn from_serde(cx: &Cx, json: &Json) -> Result<Value> {
         Json::Bool(value) => Value::Bool(*value),
         Json::Number(number) => number.as_f64().unwrap_or(f64::NAN).into(),
         Json::String(text) => text.as_str().into(),
-        Json::Array(items) => {
-            let items = cx.descend(|| items.iter().map(|item| from_serde(cx, item)).collect::<Result<Vec<_>>>())?;
-            Object::array(cx, items).into()
-        }
+        Json::Array(items) => Object::array(cx, all_from_serde(cx, items.iter())?).into(),
         Json::Object(entries) => {
-            let entries = entries.iter().map(|(key, value)| Ok((key.as_str(), from_serde(cx, value)?)));
-            Object::from_entries(cx, cx.descend(|| entries.collect::<Result<Vec<_>>>())?).into()
+            let values = all_from_serde(cx, entries.values())?;
+            Object::from_entries(cx, entries.keys().map(String::as_str).zip(values)).into()
         }
+    })
+}
+
+fn all_from_serde<'a>(cx: &Cx, items: impl ExactSizeIterator<Item = &'a Json>) -> Result<Vec<Value>> {
+    cx.descend(|| {
+        let mut values = Vec::with_capacity(items.len());
+        for item in items {
+            values.push(from_serde(cx, item)?);
+        }
+        Ok(values)
     })
 }
 
@@ -90,7 +97,10 @@ impl Sink for TreeSink<'_> {
     }
 
     fn item(&mut self, key: Option<&Key>) -> Result<()> {
-        self.key = key.map(Key::to_string).unwrap_or_default();
+        self.key = match key {
+            Some(Key::Name(name)) => name.to_lossy().into_owned(),
+            other => other.map(Key::to_string).unwrap_or_default(),
+        };
         Ok(())
     }
 

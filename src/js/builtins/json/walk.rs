@@ -1,7 +1,7 @@
 //! The traversal of `JSON.stringify`, apart from what is made of it.
 
 use super::unwrap_primitive;
-use crate::js::{Cx, JsString, Key, Object, Result, Throw, Value};
+use crate::js::{Cx, JsString, Key, Object, Result, Throw, Value, key};
 
 pub enum Replacer {
     None,
@@ -30,8 +30,8 @@ pub trait Sink {
 
 /// Feeds `value` to `sink`, unless it has no JSON form.
 pub fn walk<S: Sink>(cx: &Cx, value: &Value, replacer: &Replacer, sink: S) -> Result<Option<S>> {
-    let mut walk = Walk { cx, replacer, sink, to_json: "toJSON".into(), path: Vec::new() };
-    let key = Key::from("");
+    let mut walk = Walk { cx, replacer, sink, to_json: key!("toJSON"), path: Vec::new() };
+    let key = key!("");
     let holder = || Object::from_entries(cx, [(&key, value.clone())]);
     let Some(value) = walk.prepare(holder, &key, value.clone())? else { return Ok(None) };
     walk.value(&key, &value)?;
@@ -53,7 +53,7 @@ impl<S: Sink> Walk<'_, S> {
     fn prepare(&self, holder: impl FnOnce() -> Object, key: &Key, mut value: Value) -> Result<Option<Value>> {
         let cx = self.cx;
         if let Value::Object(object) = &value
-            && let Some(convert) = object.get_for(cx, &self.to_json, || value.clone())?.as_function()
+            && let Some(convert) = object.get(cx, &self.to_json)?.as_function()
         {
             value = convert.call(cx, &value, &[key.clone().into()])?;
         }
@@ -89,7 +89,7 @@ impl<S: Sink> Walk<'_, S> {
 
     fn read(&self, holder: &Object, key: &Key) -> Result<Option<Value>> {
         self.cx.work(2)?;
-        self.prepare(|| holder.clone(), key, holder.get_for(self.cx, key, || holder.into())?)
+        self.prepare(|| holder.clone(), key, holder.get(self.cx, key)?)
     }
 
     fn array(&mut self, array: &Object) -> Result<()> {

@@ -11,7 +11,7 @@ use super::{PROTOTYPE, compile_values, instantiate};
 use crate::js::builtins::iterator;
 use crate::js::builtins::string::{Found, Piece, Replacement, code_point_of};
 use crate::js::builtins::table::derived;
-use crate::js::{Builtin, Cx, JsString, Kind, Member, NativeIterator, Object, Result, StringBuilder, Value};
+use crate::js::{Builtin, Cx, JsString, Kind, Member, NativeIterator, Object, Result, StringBuilder, Value, key};
 
 static ITERATOR_PROTOTYPE: Builtin = derived(
     "RegExp String Iterator",
@@ -58,7 +58,7 @@ impl RegExp {
     }
 
     fn last_index(&self, cx: &Cx) -> Result<usize> {
-        Ok(self.object.get(cx, "lastIndex")?.to_length(cx)?.try_into().unwrap_or(usize::MAX))
+        Ok(self.object.get(cx, key!("lastIndex"))?.to_length(cx)?.try_into().unwrap_or(usize::MAX))
     }
 
     /// One match, which starts from `lastIndex` and moves it if the flags say so.
@@ -68,7 +68,7 @@ impl RegExp {
             return self.program.find(cx, subject, 0, false);
         }
         let found = self.program.find(cx, subject, last_index, sticky)?;
-        self.object.set(cx, "lastIndex", found.as_ref().map_or(0, |captures| captures.whole().end).into())?;
+        self.object.set(cx, key!("lastIndex"), found.as_ref().map_or(0, |captures| captures.whole().end).into())?;
         Ok(found)
     }
 
@@ -77,7 +77,7 @@ impl RegExp {
         if !self.is_global() {
             return self.next_match(cx, subject)?.map_or(Ok(()), visit);
         }
-        self.object.set(cx, "lastIndex", 0.into())?;
+        self.object.set(cx, key!("lastIndex"), 0.into())?;
         let matches = MatchIterator::new(self, subject, 0);
         while let Some(captures) = matches.advance(cx)? {
             visit(captures)?;

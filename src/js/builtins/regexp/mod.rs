@@ -22,7 +22,7 @@ use self::syntax::{Flag, FlagSet};
 use super::string::Piece;
 use super::table::{class, incompatible, namespace};
 use crate::js::{
-    Args, Builtin, Cx, ErrorKind, Flags, JsString, Kind, Member, Object, Property, Result, StringBuilder, Value,
+    Args, Builtin, Cx, ErrorKind, Flags, JsString, Kind, Member, Object, Property, Result, StringBuilder, Value, key,
 };
 
 /// The total weight of the programs that a thread keeps, which is about 3 MB.
@@ -97,7 +97,7 @@ pub fn is_regexp(object: &Object) -> bool {
 }
 
 fn instantiate(cx: &Cx, object: Object) -> Object {
-    object.put(cx, "lastIndex", Property::Data(0.into(), Flags::PERMANENT));
+    object.put(cx, key!("lastIndex"), Property::Data(0.into(), Flags::PERMANENT));
     object
 }
 
