@@ -3,7 +3,6 @@
 pub mod files;
 mod formats;
 pub mod message;
-mod parallel;
 mod report;
 mod sarif;
 mod settings;
@@ -21,6 +20,7 @@ use self::formats::Format;
 use self::report::Report;
 pub use self::settings::settings_for;
 use super::common::output::{has_color, say, to_stdout};
+use super::common::parallel;
 use super::exit::{Exit, UsageError};
 
 const EXAMPLES: &str = "Examples:
