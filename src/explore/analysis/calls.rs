@@ -1,14 +1,15 @@
 //! Functions, calls and promises.
 
-use swc_ecma_ast::{ArrowExpr, ArrowFunctionBody, Expr, ExprOrSpread, Function, MemberExpr, OptChainBase};
+use swc_ecma_ast::{Expr, ExprOrSpread, Function};
 
 use super::Analysis;
 use super::amount::{Amount, Reason};
 use super::heap::{Id, Object, Place};
 use super::tally::{Exits, Phase, Reach};
 use super::value::{Items, NULLISH, OPAQUE, UNDEFINED, Value};
-use crate::syntax::scopes::{ScopeId, ScopeKind};
-use crate::syntax::span_of;
+use crate::source::Span;
+use crate::syntax::scopes::ScopeId;
+use crate::syntax::{Body, Callable, as_member, span_of};
 
 /// One call of a function.
 pub struct Frame {
@@ -19,41 +20,24 @@ pub struct Frame {
 
 #[derive(Clone, Copy)]
 pub struct Closure<'a> {
-    code: Code<'a>,
+    code: Callable<'a>,
     scope: ScopeId,
     frame: usize,
-    is_async: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Code<'a> {
-    Arrow(&'a ArrowExpr),
-    Function(&'a Function),
 }
 
 impl<'a> Analysis<'a> {
-    pub(super) fn arrow(&mut self, arrow: &'a ArrowExpr) -> Value {
-        self.closure(Code::Arrow(arrow), arrow.span, arrow.is_async)
-    }
-
     pub(super) fn function(&mut self, function: &'a Function) -> Value {
-        self.is_lost |= function.is_generator;
-        self.closure(Code::Function(function), function.span, function.is_async)
+        self.closure(Callable::Function(function), span_of(function))
     }
 
-    fn closure(&mut self, code: Code<'a>, span: swc_common::Span, is_async: bool) -> Value {
-        let Some(scope) = self.script.scopes.at(ScopeKind::Function, span) else { return self.give_up() };
-        self.heap
-            .make(self.place(span_of(&span)), Object::Closure(Closure { code, scope, frame: self.frame, is_async }))
+    pub(super) fn closure(&mut self, code: Callable<'a>, span: Span) -> Value {
+        self.is_lost |= code.is_generator();
+        let Some(scope) = code.scope(&self.script.scopes) else { return self.give_up() };
+        self.heap.make(self.place(span), Object::Closure(Closure { code, scope, frame: self.frame }))
     }
 
     pub(super) fn call_expression(&mut self, callee: &'a Expr, arguments: &'a [ExprOrSpread], place: Place) -> Value {
-        let member: Option<&MemberExpr> = match callee.unwrap_parens() {
-            Expr::Member(member) => Some(member),
-            Expr::OptChain(link) if let OptChainBase::Member(member) = &*link.base => Some(member),
-            _ => None,
-        };
-        let Some(member) = member else {
+        let Some(member) = as_member(callee) else {
             let (callee, arguments) = (self.expression(callee), self.spread(arguments.iter().map(Some)));
             return self.call(&callee, &arguments, place);
         };
@@ -122,20 +106,14 @@ impl<'a> Analysis<'a> {
         let (exits, returns) = (std::mem::take(&mut self.exits), std::mem::take(&mut self.returns));
         self.active.push(closure.scope);
 
-        let mut last = Value::of(UNDEFINED);
-        match closure.code {
-            Code::Arrow(arrow) => {
-                self.bind_each(arrow.params.iter().map(Some), arguments);
-                match &*arrow.body {
-                    ArrowFunctionBody::FunctionBody(body) => self.block(&body.stmts),
-                    ArrowFunctionBody::Expr(body) => last = self.expression(body),
-                }
+        self.bind_each(closure.code.parameters().map(Some), arguments);
+        let last = match closure.code.body() {
+            Body::Statements(statements) => {
+                self.block(statements);
+                Value::of(UNDEFINED)
             }
-            Code::Function(function) => {
-                self.bind_each(function.params.iter().map(|parameter| Some(&parameter.pat)), arguments);
-                function.body.iter().for_each(|body| self.block(&body.stmts));
-            }
-        }
+            Body::Expression(result) => self.expression(result),
+        };
 
         self.active.pop();
         self.frame = caller;
@@ -148,7 +126,7 @@ impl<'a> Analysis<'a> {
             self.doubt_reach();
         }
         self.exits = Exits { throws: exits.throws || self.exits.throws, ..exits };
-        if closure.is_async { self.promise(place.part(id), &result) } else { result }
+        if closure.code.is_async() { self.promise(place.part(id), &result) } else { result }
     }
 
     pub(super) fn promise(&mut self, place: Place, result: &Value) -> Value {

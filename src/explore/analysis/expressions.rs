@@ -11,7 +11,7 @@ use super::value::{ANY_TEXT, Items, NULL, NULLISH, OPAQUE, UNDEFINED, UNKNOWN, V
 use crate::explore::usage::Sign;
 use crate::source::Span;
 use crate::syntax::scopes::{BindingId, BindingKind, ScopeKind};
-use crate::syntax::{constant_text, key_name, span_of};
+use crate::syntax::{Callable, constant_text, key_name, span_of};
 
 /// Methods that the language calls by itself.
 const IMPLICIT_METHODS: [&str; 4] = ["then", "toJSON", "toString", "valueOf"];
@@ -58,7 +58,7 @@ impl<'a> Analysis<'a> {
                 self.heap.list(place, items)
             }
             Expr::Object(object) => self.object(object),
-            Expr::Arrow(arrow) => self.arrow(arrow),
+            Expr::Arrow(arrow) => self.closure(Callable::Arrow(arrow), place.span),
             Expr::Fn(node) => {
                 let closure = self.function(&node.function);
                 if let Some(name) = &node.ident

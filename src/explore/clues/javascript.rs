@@ -22,11 +22,8 @@ pub fn read(source: &Source, clues: &mut Clues) {
     script.with_stack(STACK_PER_LEVEL, || script.body.visit_with(clues));
 }
 
-fn as_member(expression: &Expr) -> Option<(&Expr, &str)> {
-    let member = match expression.unwrap_parens() {
-        Expr::OptChain(link) => link.base.as_member()?,
-        other => other.as_member()?,
-    };
+fn named_member(expression: &Expr) -> Option<(&Expr, &str)> {
+    let member = syntax::as_member(expression)?;
     Some((&member.obj, member_name(&member.prop)?))
 }
 
@@ -36,12 +33,12 @@ fn name_of(mut expression: &Expr) -> Option<&str> {
         expression = match expression.unwrap_parens() {
             Expr::Ident(name) => return Some(&name.sym),
             Expr::Bin(node) if node.op.may_short_circuit() => &node.left,
-            Expr::Call(call) => match as_member(call.callee.as_expr()?) {
+            Expr::Call(call) => match named_member(call.callee.as_expr()?) {
                 Some((receiver, _)) => receiver,
                 None => &call.args.first()?.expr,
             },
-            Expr::OptChain(link) if let OptChainBase::Call(call) = &*link.base => as_member(&call.callee)?.0,
-            other => return Some(as_member(other)?.1),
+            Expr::OptChain(link) if let OptChainBase::Call(call) = &*link.base => named_member(&call.callee)?.0,
+            other => return Some(named_member(other)?.1),
         };
     }
 }
@@ -58,7 +55,7 @@ impl Clues {
         }
         let name = name_of(subject).unwrap_or_default();
         match (constant_text(constant), constant.unwrap_parens()) {
-            (Some(text), _) if as_member(subject).is_some() => self.compare_text(name, text),
+            (Some(text), _) if named_member(subject).is_some() => self.compare_text(name, text),
             (Some(text), _) => self.seek(name, text),
             (_, Expr::Lit(Lit::Num(number))) => self.compare_number(name, number.value),
             _ => {}
@@ -72,7 +69,7 @@ impl Clues {
     }
 
     fn search(&mut self, callee: &Expr, argument: Option<&Expr>) {
-        let Some(((receiver, method), argument)) = as_member(callee).zip(argument) else { return };
+        let Some(((receiver, method), argument)) = named_member(callee).zip(argument) else { return };
         let (subject, text) = match method {
             "test" | "exec" => (argument, pattern_text(receiver)),
             "includes" if let Expr::Array(list) = receiver.unwrap_parens() => {
