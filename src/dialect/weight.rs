@@ -11,8 +11,9 @@ pub const MAX_NESTING: usize = 1000;
 
 /// A box, and the header of what is in it.
 const CONTAINER_BYTES: usize = 48;
-/// A key and a value, in a node that is partly full.
-const ENTRY_BYTES: usize = 64;
+/// A map is a tree of such nodes. One has room for eleven entries, and in a large map it is seldom full.
+const NODE_BYTES: usize = 512;
+const ENTRIES_PER_NODE: usize = 8;
 
 /// The bytes of `value`, without the variables that closures have captured.
 pub fn bytes_of(cx: &Cx, value: &Dynamic) -> js::Result<usize> {
@@ -57,8 +58,8 @@ impl Scale {
         } else if value.is_int() || value.is_bool() || value.is_unit() {
             0
         } else if let Ok(map) = value.as_map_ref() {
-            let keys: usize = map.keys().map(|key| ENTRY_BYTES + key.len()).sum();
-            keys + self.bytes_of_parts(map.values(), depth)?
+            let keys: usize = map.keys().map(|key| key.len()).sum();
+            map.len().div_ceil(ENTRIES_PER_NODE) * NODE_BYTES + keys + self.bytes_of_parts(map.values(), depth)?
         } else if let Ok(items) = value.as_array_ref() {
             self.longest_array = self.longest_array.max(items.len());
             self.bytes_of_parts(items.iter(), depth)?

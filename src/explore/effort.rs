@@ -6,11 +6,13 @@ use crate::runtime::{Call, Report};
 
 /// That of an ordinary run.
 pub const USUAL_EFFORT: usize = 450;
-const STEPS_PER_UNIT: u64 = 8;
+const STEPS_PER_UNIT: u64 = 4;
 
+/// The figure for an agent covers what a script usually computes around it.
 pub fn of_run(report: &Report) -> usize {
     let of_call = |call: &Call| 35 + call.prompt.len() / 60 + call.result.as_deref().map_or(0, |it| 3 * parts_of(it));
-    80 + report.calls.iter().map(of_call).sum::<usize>() + (report.steps / STEPS_PER_UNIT) as usize
+    let of_agents: usize = report.calls.iter().map(of_call).sum();
+    80 + of_agents.max((report.steps / STEPS_PER_UNIT) as usize)
 }
 
 /// That of copying `value`, or of comparing it.

@@ -60,6 +60,7 @@ fn memory_is_limited() {
         "let a = []; a.pad(20_000, 0); a.map(|x| a)",
         "let a = []; a.pad(20_000, 0); a.zip(a, |x, y| a)",
         "let a = []; a.pad(5000, 0); let m = #{}; for n in 0..99 { m[`${n}`] = n; } m.map(|key| a)",
+        "let a = []; for n in 0..4000 { a.push(#{ n: n }); }",
         "fn grow() { loop { this += this; } } let a = [1]; a.grow()",
         r#"let s = ""; s.pad(100_000, 'x'); s.split("").len()"#,
         r#"let s = ""; s.pad(100_000, 'x'); s.to_chars().len()"#,

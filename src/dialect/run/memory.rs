@@ -12,7 +12,7 @@ use crate::dialect::weight::bytes_of;
 use crate::js::{self, Charge, Cx};
 
 /// What a statement may add to the variables unreported, such as an entry of a map.
-const STATEMENT_BYTES: usize = 96;
+const STATEMENT_BYTES: usize = 128;
 
 /// Whether to weigh again what came to `weight`, when `made` bytes may have been added. The work of weighing so stays
 /// in proportion to that of the script.
