@@ -99,6 +99,8 @@ impl Child {
                 strays.terminate().await;
             };
             drop(timeout(GRACE, all_ended).await);
+            // Before `strays` kills the program, or what it has started meanwhile could no longer be found.
+            self.kill();
         }
         self.kill();
     }

@@ -100,6 +100,14 @@ fn no_process_survives_a_stop() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn nor_does_one_that_is_started_during_the_stop() {
+    let project = project("trap 'setsid sleep 600 & echo $! > ~/late' TERM; echo > ~/up; while :; do sleep 1; done");
+    project.run_and_stop(ONE, || project.note("up").ends_with('\n'));
+    assert!(eventually(|| is_dead(project.note("late").trim())));
+}
+
+#[test]
 fn an_agent_that_is_busy_in_a_tool_does_not_stall() {
     let project = project(
         r#"echo '{"type":"toolStarted","id":"1","name":"build"}'; sleep 2; echo '{"type":"result","text":"ok"}'"#,
