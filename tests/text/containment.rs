@@ -66,3 +66,42 @@ fn loops_over_long_text_take_linear_work() {
         assert_eq!(run_within(200_000, &format!("const text = 'é日b '.repeat(3000); {body}")).error, None, "{body}");
     }
 }
+
+#[test]
+fn eating_a_text_from_either_end_takes_linear_work() {
+    for word in ["abc ", "é🙂 "] {
+        for bite in [
+            "rest.slice(4)",
+            "rest.substring(0, rest.length - 4)",
+            "rest.slice(rest.indexOf(' ')).trimStart()",
+            "rest.substr(/^\\S+ /.exec(rest)[0].length)",
+            "rest[3] === ' ' && rest.slice(4)",
+        ] {
+            let body = format!("let rest = '{word}'.repeat(5000), n = 0; for (; rest; n++) rest = {bite}; return n");
+            assert_eq!(run_within(150_000, &body).output::<u32>().expect(&body), 5000, "{body}");
+        }
+    }
+}
+
+#[test]
+fn a_short_part_does_not_keep_its_text() {
+    let body = "return Array.from({ length: 50 }, (_, n) => `${n}`.padEnd(1e6).slice(1).slice(0, 300)).length";
+    assert_eq!(run_within(10_000_000, body).error, None);
+}
+
+#[test]
+fn parts_of_parts_have_the_units_of_a_copy() {
+    let body = "
+        const same = (text, units) => text.length === units.length && text === units.join('') &&
+          text.split('').every((unit, at) => unit === units[at]) && `${text}!`.at(-2) === units.at(-1)
+        const wrong = []
+        for (const word of ['abc', 'aé日🙂']) for (let head = 0; head < 6; head++) for (let tail = 1; tail < 6; tail++) {
+          let text = word.repeat(150), units = text.split('')
+          for (let round = 0; round < 3; round++) {
+            text = text.slice(head, -tail), units = units.slice(head, -tail)
+            if (!same(text, units)) wrong.push([word, head, tail, round])
+          }
+        }
+        return wrong";
+    assert_eq!(run_within(10_000_000, body).result, Some(serde_json::json!([])));
+}

@@ -5,6 +5,7 @@
 
 mod builder;
 mod names;
+mod part;
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
@@ -20,6 +21,7 @@ use rustc_hash::FxHasher;
 pub use self::builder::StringBuilder;
 use self::builder::Text;
 pub use self::names::Name;
+use self::part::Part;
 use super::{Blemish, Charge, Cx, Result};
 
 /// V8's longest string.
@@ -41,10 +43,17 @@ struct Inner {
     hash: Cell<u32>,
     /// Whether this is the string of a [`Name`].
     is_name: Cell<bool>,
-    /// Unset while this is two halves. `None` if there is a lone surrogate.
-    utf8: OnceCell<Option<CompactString>>,
+    /// Unset while this is two halves.
+    utf8: OnceCell<Utf8>,
     utf16: OnceCell<Box<[u16]>>,
     halves: Cell<Option<(JsString, JsString)>>,
+}
+
+enum Utf8 {
+    Own(CompactString),
+    Shared(Part),
+    /// There is a lone surrogate.
+    Impossible,
 }
 
 impl JsString {
@@ -73,7 +82,7 @@ impl JsString {
             charge: Charge::new(size_of::<Inner>() + text.len()),
             hash: Cell::new(0),
             is_name: Cell::new(false),
-            utf8: Some(text).into(),
+            utf8: Utf8::Own(text).into(),
             utf16: OnceCell::new(),
             halves: Cell::new(None),
         }))
@@ -83,7 +92,7 @@ impl JsString {
         match CompactString::from_utf16(units) {
             Ok(text) => Self::from_utf8(text, units.len(), None),
             Err(_) => Self::with(units.len(), units.len() * 3, None, |inner| {
-                inner.utf8.get_or_init(|| None);
+                inner.utf8.get_or_init(|| Utf8::Impossible);
                 inner.keep_units(units.into());
             }),
         }
@@ -106,7 +115,11 @@ impl JsString {
     /// The text, unless it has a lone surrogate.
     #[inline]
     pub fn as_str(&self) -> Option<&str> {
-        self.0.utf8.get_or_init(|| self.0.flatten()).as_deref()
+        match self.0.utf8.get_or_init(|| self.0.flatten().map_or(Utf8::Impossible, Utf8::Own)) {
+            Utf8::Own(text) => Some(text),
+            Utf8::Shared(part) => part.as_str(self.0.bytes),
+            Utf8::Impossible => None,
+        }
     }
 
     /// The text as it leaves the script: a lone surrogate becomes U+FFFD.
@@ -116,6 +129,9 @@ impl JsString {
 
     /// The UTF-16 form, which is kept from then on.
     pub fn units(&self) -> &[u16] {
+        if let Some(Utf8::Shared(part)) = self.0.utf8.get() {
+            return part.units(self.0.length);
+        }
         let text = self.as_str().unwrap_or_default();
         self.0.utf16.get().map_or_else(|| self.0.keep_units(text.encode_utf16().collect()), Box::as_ref)
     }
@@ -238,10 +254,10 @@ impl Inner {
         while let Some((mut left, right)) = next {
             pending.push(right);
             next = Rc::get_mut(&mut left.0).and_then(|unshared| unshared.halves.take());
-            match Rc::get_mut(&mut left.0).and_then(|unshared| unshared.utf8.get_mut()?.take()) {
-                Some(start) => return (start.into_string(), pending),
-                None if next.is_none() => pending.push(left),
-                None => {}
+            match Rc::get_mut(&mut left.0).and_then(|unshared| unshared.utf8.get_mut()) {
+                Some(Utf8::Own(start)) => return (std::mem::take(start).into_string(), pending),
+                _ if next.is_none() => pending.push(left),
+                _ => {}
             }
         }
         (String::new(), pending)

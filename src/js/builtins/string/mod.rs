@@ -1,13 +1,13 @@
 //! `String`.
 
 mod collation;
+mod cut;
 mod piece;
 mod replace;
 mod search;
 mod unicode;
 
 use std::cell::Cell;
-use std::ops::Range;
 
 pub(super) use self::piece::{Piece, code_point_at, code_point_of, join_surrogates};
 pub(super) use self::replace::{Found, Replacement};
@@ -76,11 +76,11 @@ pub static PROTOTYPE: Builtin = Builtin {
         Member::method("search", 1, |cx, this, args| {
             with_regexp(cx, this, args.at(0), ("search", ""), RegExp::search_in)
         }),
-        Member::method("slice", 2, slice),
+        Member::method("slice", 2, cut::slice),
         Member::method("split", 2, search::split),
         Member::method("startsWith", 1, search::starts_with),
-        Member::method("substr", 2, substr),
-        Member::method("substring", 2, substring),
+        Member::method("substr", 2, cut::substr),
+        Member::method("substring", 2, cut::substring),
         Member::method("toLocaleLowerCase", 0, |cx, this, args| {
             change_case(cx, this, args.at(0), "toLocaleLowerCase", str::to_lowercase)
         }),
@@ -97,9 +97,9 @@ pub static PROTOTYPE: Builtin = Builtin {
         Member::method("toWellFormed", 0, |cx, this, _| {
             Piece::Utf8(&receiver(cx, this, "toWellFormed")?.to_lossy()).to_value(cx)
         }),
-        Member::method("trim", 0, |cx, this, _| trim(cx, this, "trim", true, true)),
-        Member::method("trimEnd", 0, |cx, this, _| trim(cx, this, "trimEnd", false, true)),
-        Member::method("trimStart", 0, |cx, this, _| trim(cx, this, "trimStart", true, false)),
+        Member::method("trim", 0, |cx, this, _| cut::trim(cx, this, "trim", true, true)),
+        Member::method("trimEnd", 0, |cx, this, _| cut::trim(cx, this, "trimEnd", false, true)),
+        Member::method("trimStart", 0, |cx, this, _| cut::trim(cx, this, "trimStart", true, false)),
         Member::Alias(MemberKey::Name("trimLeft"), "trimStart"),
         Member::Alias(MemberKey::Name("trimRight"), "trimEnd"),
         Member::method("valueOf", 0, |cx, this, _| primitive(cx, this, "valueOf")),
@@ -225,11 +225,6 @@ fn clamped(cx: &Cx, position: &Value, text: &JsString, if_undefined: usize) -> R
     Ok(if position.is_undefined() { if_undefined } else { (position.to_integer(cx)? as usize).min(text.len()) })
 }
 
-/// A position that counts from the end of `text` if it is negative.
-fn relative(cx: &Cx, position: &Value, text: &JsString, if_undefined: usize) -> Result<usize> {
-    position.to_position(cx, text.len() as u64, if_undefined as u64).map(|position| position as usize)
-}
-
 /// `result`, which was made from `source`, with its blemish if that is still in the text.
 fn keeping_blemish(result: JsString, source: &JsString) -> Value {
     let blemish = source.blemish().filter(|blemish| {
@@ -263,63 +258,6 @@ fn concat(cx: &Cx, this: &Value, args: &[Value]) -> Result<Value> {
     let mut added = StringBuilder::new(cx);
     args.iter().try_for_each(|value| added.push_value(value))?;
     text.concat(cx, &added.finish()?).map(Value::from)
-}
-
-/// The units in `range`, which is empty if it runs backward.
-fn cut(cx: &Cx, text: &JsString, range: Range<usize>) -> Result<Value> {
-    if range.len() == text.len() {
-        return Ok(text.clone().into());
-    }
-    // Walking to the end of the range costs no more than copying it, and spares the UTF-16 form of the whole.
-    let walked = text.as_str().filter(|_| !text.is_ascii() && range.start <= range.len()).and_then(|text| {
-        let rest = &text[byte_offset(text, range.start)?..];
-        Some(Piece::Utf8(&rest[..byte_offset(rest, range.len())?]))
-    });
-    let piece = walked.unwrap_or_else(|| Piece::indexed(text).slice(range.start..range.start + range.len()));
-    Ok(keeping_blemish(piece.to_js_string(cx)?, text))
-}
-
-/// Where a number of units ends, unless that is inside a surrogate pair.
-fn byte_offset(text: &str, mut units: usize) -> Option<usize> {
-    let mut characters = text.chars();
-    while units > 0 {
-        units = units.checked_sub(characters.next()?.len_utf16())?;
-    }
-    Some(text.len() - characters.as_str().len())
-}
-
-fn slice(cx: &Cx, this: &Value, args: &[Value]) -> Result<Value> {
-    let text = receiver(cx, this, "slice")?;
-    cut(cx, &text, relative(cx, args.at(0), &text, 0)?..relative(cx, args.at(1), &text, text.len())?)
-}
-
-fn substring(cx: &Cx, this: &Value, args: &[Value]) -> Result<Value> {
-    let text = receiver(cx, this, "substring")?;
-    let (start, end) = (clamped(cx, args.at(0), &text, 0)?, clamped(cx, args.at(1), &text, text.len())?);
-    cut(cx, &text, start.min(end)..start.max(end))
-}
-
-fn substr(cx: &Cx, this: &Value, args: &[Value]) -> Result<Value> {
-    let text = receiver(cx, this, "substr")?;
-    let (start, length) = (relative(cx, args.at(0), &text, 0)?, clamped(cx, args.at(1), &text, text.len())?);
-    cut(cx, &text, start..text.len().min(start + length))
-}
-
-fn trim(cx: &Cx, this: &Value, method: &str, at_start: bool, at_end: bool) -> Result<Value> {
-    let text = receiver(cx, this, method)?;
-    let lossy = text.to_lossy();
-    let after_start = if at_start { lossy.trim_start_matches(is_space) } else { &lossy };
-    let kept = if at_end { after_start.trim_end_matches(is_space) } else { after_start };
-    cx.work((lossy.len() - kept.len()) / 4)?;
-    let piece = match Piece::stored(&text) {
-        Piece::Utf8(whole) if kept.len() == whole.len() => return Ok(text.clone().into()),
-        Piece::Utf8(_) => Piece::Utf8(kept),
-        units => {
-            let start = Piece::Utf8(&lossy[..lossy.len() - after_start.len()]).count_units();
-            units.slice(start..start + Piece::Utf8(kept).count_units())
-        }
-    };
-    Ok(keeping_blemish(piece.to_js_string(cx)?, &text))
 }
 
 fn repeated(cx: &Cx, text: &JsString, count: usize) -> Result<JsString> {
