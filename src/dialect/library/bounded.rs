@@ -136,7 +136,8 @@ fn register_splits<T: Variant + Clone + ToString>(engine: &mut Engine) {
     let backwards = |call: NativeCallContext, text: &str, delimiter: T, most: INT| {
         pieces(&call, text, text.rsplitn(most.max(1) as usize, delimiter.to_string().as_str()))
     };
-    let splits: [(_, fn(NativeCallContext, &str, T, INT) -> _); 2] = [("split", forwards), ("split_rev", backwards)];
+    type Split<T> = fn(NativeCallContext, &str, T, INT) -> RhaiResult<Array>;
+    let splits: [(_, Split<T>); 2] = [("split", forwards), ("split_rev", backwards)];
     for (name, split) in splits {
         engine.register_fn(name, split);
         engine.register_fn(name, move |call: NativeCallContext, text: &str, at: T| split(call, text, at, INT::MAX));
