@@ -72,3 +72,15 @@ fn a_simulated_run_writes_nothing_unless_asked() {
     project.rhaiflow("run w.js --mock").expect(0, "simulated");
     assert_eq!(std::fs::read_dir(project.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn the_help_of_each_command_begins_with_its_line_in_the_list() {
+    let project = Project::new("");
+    let help = project.rhaiflow("--help").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|it| it.trim().split_once(' '));
+    let commands: Vec<_> = listed.filter(|(name, _)| *name != "help").collect();
+    assert!(commands.len() > 10, "{help}");
+    for (name, about) in commands {
+        assert_eq!(project.rhaiflow(&format!("{name} --help")).stdout.lines().next(), Some(about.trim()));
+    }
+}

@@ -12,7 +12,7 @@ use crate::cli::common::args::read_text;
 use crate::cli::config::provider::ProviderFlags;
 use crate::cli::exit::UsageError;
 
-/// A run stores these as its [`Settings::backend`].
+// A run stores these as its `Settings::backend`. Clap would take a doc comment for the command's description.
 #[derive(clap::Args, Clone, Default, Serialize, Deserialize)]
 #[command(next_help_heading = "Who answers")]
 #[serde(rename_all = "camelCase", default)]
