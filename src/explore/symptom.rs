@@ -75,7 +75,7 @@ impl Symptom {
 }
 
 pub fn of(report: &Report) -> Vec<Symptom> {
-    if report.calls.len() >= AGENT_CAP {
+    if report.has_met_cap {
         // Whatever else went wrong may have come of this.
         return vec![Symptom { kind: FindingKind::AgentCap, site: busiest_site(report), detail: Detail::None }];
     }

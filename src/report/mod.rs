@@ -61,6 +61,9 @@ pub struct Report {
     pub(crate) branch_counts: Vec<u32>,
     #[serde(skip)]
     pub(crate) steps: u64,
+    /// Whether the script asked for more agents than clause C3 allows.
+    #[serde(skip)]
+    pub(crate) has_met_cap: bool,
 }
 
 /// Tells a `null` that is there from a field that is not.
@@ -87,6 +90,7 @@ impl Report {
             simulated: false,
             branch_counts: Vec::new(),
             steps: 0,
+            has_met_cap: false,
         }
     }
 

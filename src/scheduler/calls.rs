@@ -18,10 +18,11 @@ impl Fault {
 
 impl Scheduler {
     /// Clause C3.
-    pub(crate) fn check_cap(&self) -> Result<(), Rejection> {
+    pub(crate) fn check_cap(&mut self) -> Result<(), Rejection> {
         if self.agents.len() < MAX_CALLS {
             return Ok(());
         }
+        self.output.report.has_met_cap = true;
         let hint = "A loop on budget.remaining() never ends when there is no total, so give it a bound of its own.";
         Err(Rejection::named(
             "WorkflowAgentCapError",

@@ -147,11 +147,14 @@ fn what_gets_into_a_prompt_by_accident() {
 
 #[test]
 fn runs_that_never_end() {
-    let kind = |body| {
+    let kind = |body: &str| {
         let exploration = explore(&workflow(body), &Options { runs: Some(4), ..Options::default() });
         exploration.findings.iter().map(|finding| (finding.kind, finding.line)).collect::<Vec<_>>()
     };
     assert_eq!(kind("while (budget.remaining() > 0)\nawait agent('more')"), [(FindingKind::AgentCap, 3)]);
+    let fan_out =
+        |agents| format!("await pipeline(Array.from({{ length: {agents} }}, (_, n) => `${{n}}`), n => agent(n))");
+    assert_eq!((kind(&fan_out(1000)), kind(&fan_out(1001))), (vec![], vec![(FindingKind::AgentCap, 2)]));
     assert_eq!(kind("await agent('one')\nawait new Promise(() => {})"), [(FindingKind::Deadlock, 3)]);
 }
 
