@@ -20,6 +20,7 @@ mod primitives;
 #[cfg(feature = "providers")]
 pub mod providers;
 mod report;
+pub mod repository;
 pub mod runtime;
 mod scheduler;
 mod schema;

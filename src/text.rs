@@ -1,7 +1,9 @@
-//! Users' text: reading it as they saved it, and cutting it to fit a message.
+//! Users' text: reading it as they saved it, telling whether it has changed, and cutting it to fit a message.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
+
+use sha2::{Digest, Sha256};
 
 const BOM: char = '\u{feff}';
 
@@ -31,6 +33,11 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Result<String, u32> {
 pub(crate) fn normalised(text: &str) -> Option<String> {
     let needs_it = text.starts_with(BOM) || memchr::memchr(b'\r', text.as_bytes()).is_some();
     needs_it.then(|| text.strip_prefix(BOM).unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The SHA-256 of `contents`, in hex.
+pub fn sha256(contents: impl AsRef<[u8]>) -> String {
+    Sha256::digest(contents).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// `text` if it has at most `bytes`, and otherwise the characters that fit in so many, followed by `…`.

@@ -13,6 +13,7 @@ use serde::Serialize;
 pub use self::save::{SaveError, file_stem, save};
 use self::search::Search;
 pub use self::search::Snapshot;
+use crate::repository::root_of;
 use crate::runtime::{ChildRef, LoadError, Lookup, LookupError, Workflow};
 use crate::source::Source;
 
@@ -78,12 +79,10 @@ impl Catalog {
     /// without a repository, as far as they lie inside the user's home.
     fn project_dirs(&self) -> impl Iterator<Item = &Path> {
         let above = || self.working_dir.ancestors();
-        let is_inside_home = |dir: &&Path| self.home.as_ref().is_some_and(|home| dir.starts_with(home));
-        let count = match above().position(|dir| dir.join(".git").exists()) {
-            Some(root) => root + 1,
-            None => above().take_while(is_inside_home).count().max(1),
-        };
-        above().take(count).filter(|dir| Some(*dir) != self.home.as_deref())
+        let count = root_of(&self.working_dir)
+            .or(self.home.as_deref())
+            .map_or(0, |top| above().take_while(|dir| dir.starts_with(top)).count());
+        above().take(count.max(1)).filter(|dir| Some(*dir) != self.home.as_deref())
     }
 
     /// The project's folders of workflows that exist, nearest first.
@@ -93,8 +92,8 @@ impl Catalog {
 
     /// Where to save a workflow for the project: the nearest folder that exists, or a new one at the repository's root.
     pub fn project_folder(&self) -> PathBuf {
-        let root = || self.project_dirs().find(|dir| dir.join(".git").exists()).unwrap_or(&self.working_dir);
-        self.project_folders().next().unwrap_or_else(|| root().join(FOLDER))
+        let root = || root_of(&self.working_dir).filter(|root| Some(*root) != self.home.as_deref());
+        self.project_folders().next().unwrap_or_else(|| root().unwrap_or(&self.working_dir).join(FOLDER))
     }
 
     /// Where to save a workflow for all of the user's projects.

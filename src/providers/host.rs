@@ -45,6 +45,6 @@ impl Host {
 
     /// The root of the repository that holds the working folder.
     pub(super) fn repository(&self) -> Option<&Path> {
-        self.folder.ancestors().find(|folder| folder.join(".git").exists())
+        crate::repository::root_of(&self.folder)
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use sha2::{Digest, Sha256};
+use rhaiflow::text::sha256;
 
 use crate::cli::common::folders;
 use crate::cli::exit::UsageError;
@@ -48,8 +48,4 @@ impl Consent {
             folders::data(self.kind).ok_or_else(|| UsageError::new("there is no home folder to record trust in"))?;
         Ok(folder.join(&self.name))
     }
-}
-
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -11,7 +11,7 @@ use std::{fs, io};
 use rhaiflow::backend::Effort;
 use rhaiflow::diagnostic::printable;
 use rhaiflow::providers::{McpServer, Settings};
-use rhaiflow::text;
+use rhaiflow::{repository, text};
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -101,7 +101,8 @@ impl File {
 
 /// `folder` and those above it, as far as the root of its repository.
 fn project_folders(folder: &Path) -> impl Iterator<Item = &Path> {
-    std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !folder.join(".git").exists()))
+    let root = repository::root_of(folder);
+    folder.ancestors().take_while(move |folder| root.is_none_or(|root| folder.starts_with(root)))
 }
 
 fn merge(base: &mut Table, top: Table) {

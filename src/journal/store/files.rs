@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
 use super::StoreError;
 use crate::runtime::RunId;
@@ -27,10 +26,6 @@ pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
 
 pub(super) fn writing(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
     move |cause| StoreError::Io { action: "write", path: path.to_owned(), cause }
-}
-
-pub(super) fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Makes a folder that only its owner can enter, with its parents.

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::{ActiveRun, SavedScript, Settings, State, StoreError, Summary, children, files, journal_file};
 use crate::journal::{FORMAT, Record};
 use crate::runtime::{Event, Lookup, Report, RunId, Workflow};
+use crate::text::sha256;
 
 /// A run's folder. Each method reads it anew, so it also follows a run that another process drives.
 #[derive(Clone, Debug)]
@@ -129,20 +130,20 @@ impl SavedScript {
             origin: origin
                 .and_then(|origin| std::path::absolute(origin).ok())
                 .filter(|origin| origin.to_str().is_some()),
-            sha256: files::sha256(workflow.bytes()),
+            sha256: sha256(workflow.bytes()),
         }
     }
 
     /// Whether the file that the script came from now holds something else.
     pub fn original_has_changed(&self) -> bool {
         let now = self.origin.as_ref().filter(|origin| origin.is_file()).and_then(|origin| std::fs::read(origin).ok());
-        now.is_some_and(|bytes| files::sha256(&bytes) != self.sha256)
+        now.is_some_and(|bytes| sha256(&bytes) != self.sha256)
     }
 
     /// Errors name the original, unless the copy has been edited and their lines are its own.
     pub(super) fn load(&self, copy: &Path) -> Result<Workflow, StoreError> {
         let bytes = std::fs::read(copy).map_err(files::reading(copy))?;
-        let name = if files::sha256(&bytes) == self.sha256 { self.name.clone() } else { copy.display().to_string() };
+        let name = if sha256(&bytes) == self.sha256 { self.name.clone() } else { copy.display().to_string() };
         Ok(Workflow::from_bytes(name, &bytes)?)
     }
 }

@@ -1,7 +1,6 @@
 //! A Markdown file with front matter.
 
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
 /// Front matter in the wild is often no valid YAML as a whole, mostly for the colons in `description`. So it is cut
 /// into its entries, and only those that matter are parsed.
@@ -64,7 +63,7 @@ impl Document {
 
     /// Changes with any entry and with the body, but not with the way in which the file was saved.
     pub(super) fn digest(&self) -> String {
-        let digest = Sha256::digest(format!("{}\n---\n{}", self.entries.join("\n"), self.body));
-        digest.iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+        let digest = crate::text::sha256(format!("{}\n---\n{}", self.entries.join("\n"), self.body));
+        digest[..32].to_owned()
     }
 }
