@@ -5,14 +5,16 @@
 mod embedded;
 mod measure;
 mod peers;
+mod timing;
 mod workload;
 
 use std::iter::once;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use self::measure::{Cost, command, measure, median};
+use self::measure::{Cost, command, measure};
 use self::peers::Peer;
+use self::timing::{median, rounded};
 use self::workload::{Workload, replies_beside};
 
 const RHAIFLOW: &str = env!("CARGO_BIN_EXE_rhaiflow");
@@ -104,7 +106,7 @@ fn further_runs(name: &str, workloads: &[Workload], peers: &[Peer], Effort(patie
 /// Prints medians over the workloads. Each peer's figure is followed by how many times rhaiflow's that is.
 fn row(work: &str, unit: &str, workloads: &[Figures]) {
     let figure = |engine: usize| median(workloads.iter().map(|figures| figures[engine]));
-    let show = |figure: f64| format!("{figure:.*} {unit}", [1.0, 10.0].iter().filter(|&&limit| figure < limit).count());
+    let show = |figure: f64| format!("{} {unit}", rounded(figure));
     let peer = |engine: usize| format!("{} ({:.1}x)", show(figure(engine)), figure(engine) / figure(0));
     let others: Vec<_> = (1..workloads.first().map_or(0, Vec::len)).map(peer).collect();
     println!("| {work} | {} | {} |", show(figure(0)), others.join(" | "));

@@ -2,10 +2,9 @@
 
 use std::ffi::OsStr;
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-const MIN_ROUNDS: usize = 3;
-const MAX_ROUNDS: usize = 101;
+use crate::timing::in_turns;
 
 pub struct Cost {
     pub milliseconds: f64,
@@ -26,32 +25,16 @@ pub fn output(command: &mut Command) -> String {
     String::from_utf8_lossy(&output.stdout).into()
 }
 
-pub fn median(figures: impl Iterator<Item = f64>) -> f64 {
-    let mut figures: Vec<f64> = figures.collect();
-    figures.sort_by(f64::total_cmp);
-    figures.get(figures.len() / 2).copied().unwrap_or(f64::NAN)
-}
-
-/// Each command's median time. They take turns, so that a busy moment does not fall on one alone. After a few rounds,
-/// none starts once `patience` has run out.
 pub fn measure(commands: &mut [Command], patience: Duration) -> Vec<Cost> {
-    let began = Instant::now();
-    let rounds = (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || began.elapsed() < patience);
-    let rounds: Vec<Vec<f64>> = rounds.map(|_| commands.iter_mut().map(milliseconds).collect()).collect();
-    let cost = |(index, command): (usize, &Command)| Cost {
-        milliseconds: median(rounds.iter().map(|round| round[index])),
-        kilobytes: peak_kilobytes(command),
-    };
-    commands.iter().enumerate().map(cost).collect()
+    let times = in_turns(commands, patience, run_quietly);
+    let cost = |(command, milliseconds)| Cost { milliseconds, kilobytes: peak_kilobytes(command) };
+    commands.iter().zip(times).map(cost).collect()
 }
 
-fn milliseconds(command: &mut Command) -> f64 {
-    let began = Instant::now();
+fn run_quietly(command: &mut Command) {
     let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status();
-    let elapsed = began.elapsed();
     // A linter exits with 1 when it has findings.
     assert!(matches!(status.as_ref().map(ExitStatus::code), Ok(Some(0 | 1))), "{command:?}: {status:?}");
-    elapsed.as_secs_f64() * 1000.0
 }
 
 /// By GNU time, since a direct child would start with this process's own peak.
