@@ -34,7 +34,7 @@ impl Object {
     /// Whether it has no properties of its own, and inherits from a built-in alone.
     pub fn is_untouched(&self) -> bool {
         let data = self.0.data.borrow();
-        data.properties.len() == 0 && data.prototype.as_ref().is_some_and(Self::is_intrinsic)
+        !data.lazy && data.properties.len() == 0 && data.prototype.as_ref().is_some_and(Self::is_intrinsic)
     }
 }
 

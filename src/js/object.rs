@@ -7,7 +7,9 @@ use std::rc::{Rc, Weak};
 
 use super::array::Elements;
 use super::promise::PromiseState;
-use super::{Builtin, Charge, Cx, Function, Key, NativeIterator, OrderedMap, Property, Trace, Value, builtins};
+use super::{
+    Builtin, Charge, Cx, Deferred, Function, Key, NativeIterator, OrderedMap, Property, Trace, Value, builtins,
+};
 
 /// A reference to an object. Equality is identity.
 #[derive(Clone)]
@@ -15,7 +17,6 @@ pub struct Object(pub(super) Rc<Shared>);
 
 pub(super) struct Shared {
     pub data: RefCell<Data>,
-    charge: Charge,
 }
 
 #[derive(Default)]
@@ -30,6 +31,7 @@ pub(super) struct Data {
     pub intrinsic: bool,
     /// An error that the runtime made, not the script.
     pub raised: bool,
+    pub charge: Charge,
 }
 
 /// What an object holds besides its properties.
@@ -37,6 +39,8 @@ pub(super) struct Data {
 pub enum Kind {
     #[default]
     Ordinary,
+    /// It becomes ordinary when its properties are first looked at.
+    Deferred(Rc<dyn Deferred>),
     Array(Elements),
     Function(Function),
     Promise(Box<PromiseState>),
@@ -81,7 +85,8 @@ impl Object {
     }
 
     /// Stores plain properties with no check, in an ordinary object that the caller has made.
-    pub fn put_all(&self, entries: impl Iterator<Item = (Key, Value)>) {
+    pub fn put_all(&self, cx: &Cx, entries: impl Iterator<Item = (Key, Value)>) {
+        self.materialize(cx);
         self.edit(|data| {
             data.properties.reserve(entries.size_hint().0);
             entries.for_each(|(key, value)| drop(data.properties.insert(key, Property::plain(value))));
@@ -147,7 +152,7 @@ impl Object {
     pub(super) fn edit<T>(&self, change: impl FnOnce(&mut Data) -> T) -> T {
         let mut data = self.0.data.borrow_mut();
         let result = change(&mut data);
-        self.0.charge.set(data.bytes());
+        data.charge.set(data.bytes());
         result
     }
 }
@@ -209,7 +214,8 @@ pub(super) struct Registry(RefCell<Vec<Weak<Shared>>>);
 impl Registry {
     #[inline]
     pub fn add(&self, data: Data) -> Object {
-        let object = Object(Rc::new(Shared { charge: Charge::new(data.bytes()), data: RefCell::new(data) }));
+        data.charge.set(data.bytes());
+        let object = Object(Rc::new(Shared { data: RefCell::new(data) }));
         let mut known = self.0.borrow_mut();
         if known.len() == known.capacity() {
             known.retain(|object| object.strong_count() > 0);

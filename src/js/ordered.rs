@@ -31,7 +31,8 @@ impl<K: Hash + Eq, V> OrderedMap<K, V> {
     }
 
     pub fn reserve(&mut self, more: usize) {
-        self.entries.reserve(more);
+        // Most maps never grow beyond what they are first given.
+        if self.entries.is_empty() { self.entries.reserve_exact(more) } else { self.entries.reserve(more) }
     }
 
     pub fn len(&self) -> usize {

@@ -105,14 +105,6 @@ impl Data {
 
 impl Object {
     #[inline]
-    fn materialize(&self, cx: &Cx) {
-        if self.0.data.borrow().lazy {
-            self.0.data.borrow_mut().lazy = false;
-            if self.is_intrinsic() { self.add_builtin_members() } else { self.add_function_members(cx) }
-        }
-    }
-
-    #[inline]
     pub fn own_property(&self, cx: &Cx, key: &Key) -> Option<Property> {
         self.materialize(cx);
         let data = self.0.data.borrow();
@@ -357,7 +349,8 @@ impl Object {
     }
 
     /// The fast path of what goes through an object's entries: `None` unless all are named and hold a value.
-    pub fn plain_fields(&self) -> Option<SmallVec<[(Key, Value); 8]>> {
+    pub fn plain_fields(&self, cx: &Cx) -> Option<SmallVec<[(Key, Value); 8]>> {
+        self.materialize(cx);
         let (data, mut fields) = (self.0.data.borrow(), SmallVec::new());
         for (key, property) in data.properties.iter() {
             let (Key::Name(_), Property::Data(value, Flags { enumerable: true, .. })) = (key, property) else {

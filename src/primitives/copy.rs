@@ -51,7 +51,7 @@ impl Copier<'_> {
     }
 
     fn object(&mut self, object: &Object) -> Result<Object> {
-        let mut fields = match object.plain_fields() {
+        let mut fields = match object.plain_fields(self.cx) {
             Some(fields) => fields,
             None => {
                 self.has_met_getter = true;
@@ -64,7 +64,7 @@ impl Copier<'_> {
         for (key, value) in fields.drain(..) {
             let value = if self.has_met_getter { object.get_enumerable(self.cx, &key)? } else { Some(value) };
             if let Some(value) = value.filter(|value| value.as_function().is_none()) {
-                copy.put_all(std::iter::once((key, self.value(&value)?)));
+                copy.put_all(self.cx, std::iter::once((key, self.value(&value)?)));
             }
         }
         Ok(copy)

@@ -86,6 +86,7 @@ struct Scope {
 }
 
 type Primitive = fn(&Cx, &Rc<Scope>, &[Value]) -> Result<Value>;
+type Members<const N: usize> = [(&'static str, Value); N];
 
 impl Scope {
     /// Runs the script's body up to its first wait.
@@ -102,8 +103,10 @@ impl Scope {
             ("clearTimeout", 1, timers::clear_timeout),
         ];
         let functions = functions.map(|(name, length, run)| self.function(cx, name, length, run));
-        let values = [("args", args), ("budget", self.budget(cx)), ("console", talk::console(cx, self))];
-        globals.put_all(functions.into_iter().chain(values).map(|(name, value)| (name.into(), value)));
+        let budget = self.object(cx, Self::budget);
+        budget.restrict(Integrity::Frozen);
+        let values = [("args", args), ("budget", budget.into()), ("console", self.object(cx, talk::console).into())];
+        globals.put_all(cx, functions.into_iter().chain(values).map(|(name, value)| (name.into(), value)));
         #[cfg(feature = "javascript")]
         debug_assert!(globals.enumerable_keys(cx).map_or(true, |keys| are_host_globals(&keys)));
         self.workflow.start_script(cx, globals)
@@ -115,8 +118,17 @@ impl Scope {
         (name, Object::native(cx, name, length, move |cx, _, args| run(cx, &scope, args)).into())
     }
 
+    /// An object whose `members` are made when the script first looks at it.
+    fn object<const N: usize>(self: &Rc<Self>, cx: &Cx, members: fn(&Rc<Self>, &Cx) -> Members<N>) -> Object {
+        let scope = self.clone();
+        let fill = move |cx: &Cx, object: &Object| {
+            object.put_all(cx, members(&scope, cx).into_iter().map(|(name, value)| (name.into(), value)));
+        };
+        Object::deferred(cx, Rc::new(fill))
+    }
+
     /// Clause B1.
-    fn budget(self: &Rc<Self>, cx: &Cx) -> Value {
+    fn budget(self: &Rc<Self>, cx: &Cx) -> Members<3> {
         let total = self.host.scheduler().budget_total();
         let remaining: Primitive = |_, scope, _| {
             let scheduler = scope.host.scheduler();
@@ -124,14 +136,11 @@ impl Scope {
                 .budget_total()
                 .map_or(f64::INFINITY.into(), |total| total.saturating_sub(scheduler.spent()).into()))
         };
-        let entries = [
+        [
             ("total", total.map_or(Value::Null, Value::from)),
             self.function(cx, "spent", 0, |_, scope, _| Ok(scope.host.scheduler().spent().into())),
             self.function(cx, "remaining", 0, remaining),
-        ];
-        let budget = Object::from_entries(cx, entries);
-        budget.restrict(Integrity::Frozen);
-        budget.into()
+        ]
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::Scope;
 use super::errors::Reason;
 use crate::backend::{Rejection, Schema};
 use crate::js::builtins::json;
-use crate::js::{Cx, Key, Result, Value};
+use crate::js::{Cx, Key, Result, Tree, Value};
 use crate::scheduler::Written;
 
 /// Parsed and compiled, a schema takes about this many times the room of its text.
@@ -17,7 +17,7 @@ const GROWTH: usize = 32;
 /// The schema, or what is wrong with it.
 pub(super) fn compile(cx: &Cx, scope: &Scope, value: &Value) -> Result<std::result::Result<Schema, Written>> {
     let (host, recent) = (&scope.host, scope.workflow.schemas());
-    if let Some(schema) = recent.find(|json| spells(value, json)) {
+    if let Some(schema) = recent.find(|json| spells(cx, value, json)) {
         return Ok(Ok(schema));
     }
     let flawed = |problem: String, json: Option<Json>| Written {
@@ -44,23 +44,51 @@ pub(super) fn compile(cx: &Cx, scope: &Scope, value: &Value) -> Result<std::resu
 }
 
 /// Whether `value` is plain data that `JSON.stringify` would write as `json`. It runs no script code.
-fn spells(value: &Value, json: &Json) -> bool {
+fn spells(cx: &Cx, value: &Value, json: &Json) -> bool {
+    match (value, json) {
+        (Value::Object(array), Json::Array(items)) => {
+            let same = |ours: &Option<Value>, theirs: &Json| ours.as_ref().is_some_and(|it| spells(cx, it, theirs));
+            array.read_elements(|ours| are_pairs(ours.iter(), items.iter(), same)).unwrap_or(false)
+        }
+        (Value::Object(object), Json::Object(entries)) if object.prototype().is_none_or(|it| it.is_intrinsic()) => {
+            match object.unread_fields() {
+                Some(fields) => are_entries(&fields.0, entries, tree_spells),
+                None => {
+                    object.plain_fields(cx).is_some_and(|it| are_entries(&it, entries, |it, json| spells(cx, it, json)))
+                }
+            }
+        }
+        _ => scalar_spells(value, json),
+    }
+}
+
+fn tree_spells(tree: &Tree, json: &Json) -> bool {
+    match (tree, json) {
+        (Tree::Leaf(value), _) => scalar_spells(value, json),
+        (Tree::Array(ours), Json::Array(items)) => are_pairs(ours.iter(), items.iter(), tree_spells),
+        (Tree::Object(fields), Json::Object(entries)) => are_entries(&fields.0, entries, tree_spells),
+        _ => false,
+    }
+}
+
+fn scalar_spells(value: &Value, json: &Json) -> bool {
     match (value, json) {
         (Value::Null, Json::Null) => true,
         (Value::Bool(ours), Json::Bool(theirs)) => ours == theirs,
         (Value::Number(ours), Json::Number(theirs)) => Some(*ours) == theirs.as_f64(),
         (Value::String(ours), Json::String(theirs)) => *ours == theirs.as_str(),
-        (Value::Object(array), Json::Array(items)) => array
-            .read_elements(|ours| {
-                let same = |(ours, theirs): (&Option<Value>, _)| ours.as_ref().is_some_and(|it| spells(it, theirs));
-                ours.len() == items.len() && ours.iter().zip(items).all(same)
-            })
-            .unwrap_or(false),
-        (Value::Object(object), Json::Object(entries)) if object.prototype().is_none_or(|it| it.is_intrinsic()) => {
-            let same =
-                |((key, ours), (name, theirs)): (&(Key, Value), (&String, _))| key.is(name) && spells(ours, theirs);
-            object.plain_fields().is_some_and(|ours| ours.len() == entries.len() && ours.iter().zip(entries).all(same))
-        }
         _ => false,
     }
+}
+
+fn are_entries<T>(ours: &[(Key, T)], theirs: &Map<String, Json>, same: impl Fn(&T, &Json) -> bool) -> bool {
+    are_pairs(ours.iter(), theirs.iter(), |(key, ours), (name, theirs)| key.is(name) && same(ours, theirs))
+}
+
+fn are_pairs<A, B>(
+    ours: impl ExactSizeIterator<Item = A>,
+    theirs: impl ExactSizeIterator<Item = B>,
+    same: impl Fn(A, B) -> bool,
+) -> bool {
+    ours.len() == theirs.len() && ours.zip(theirs).all(|(ours, theirs)| same(ours, theirs))
 }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::errors::as_json;
-use super::{Primitive, Scope};
-use crate::js::{Args, Cx, JsString, Object, Result, Value};
+use super::{Members, Primitive, Scope};
+use crate::js::{Args, Cx, JsString, Result, Value};
 
 /// What a line costs beside its text.
 const LINE_BYTES: usize = 128;
@@ -49,7 +49,7 @@ pub(super) fn log(cx: &Cx, scope: &Rc<Scope>, args: &[Value]) -> Result<Value> {
     scope.write_line(cx, &text(cx, args.at(0)).to_lossy())
 }
 
-pub(super) fn console(cx: &Cx, scope: &Rc<Scope>) -> Value {
+pub(super) fn console(scope: &Rc<Scope>, cx: &Cx) -> Members<5> {
     let plain: Primitive = |cx, scope, parts| print(cx, scope, "", parts);
     let methods: [(_, Primitive); 5] = [
         ("log", plain),
@@ -58,7 +58,7 @@ pub(super) fn console(cx: &Cx, scope: &Rc<Scope>) -> Value {
         ("warn", |cx, scope, parts| print(cx, scope, "[warn] ", parts)),
         ("error", |cx, scope, parts| print(cx, scope, "[error] ", parts)),
     ];
-    Object::from_entries(cx, methods.map(|(name, run)| scope.function(cx, name, 0, run))).into()
+    methods.map(|(name, run)| scope.function(cx, name, 0, run))
 }
 
 fn print(cx: &Cx, scope: &Scope, prefix: &str, parts: &[Value]) -> Result<Value> {

@@ -132,7 +132,8 @@ impl Scheduler {
                 total_tokens: options.max_total_tokens,
                 submissions: options.submissions.unwrap_or(5),
             },
-            agents: Vec::new(),
+            // An entry is large, and a run that waits has often called only one.
+            agents: Vec::with_capacity(1),
             admitted: 0,
             claimed: 0,
             queue: VecDeque::new(),

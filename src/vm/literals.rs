@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::js::{self, Cx, JsString, Key, Object, Value};
+use crate::js::{self, Cx, Fields, JsString, Key, Tree, Value};
 
 pub trait Literal: 'static {
     fn read(text: &str) -> Self;
@@ -69,35 +69,22 @@ impl Literal for Template {
 }
 
 /// An array or an object without variables, written as JSON.
-pub enum Tree {
-    Leaf(Value),
-    Array(Vec<Tree>),
-    Object(Vec<(Key, Tree)>),
+pub struct Constant {
+    tree: Tree,
+    parts: usize,
 }
 
-impl Literal for Tree {
+impl Literal for Constant {
     fn read(text: &str) -> Self {
-        serde_json::from_str(text).unwrap_or(Self::Leaf(Value::Undefined))
+        let tree = serde_json::from_str(text).unwrap_or(Tree::Leaf(Value::Undefined));
+        Self { parts: tree.parts(), tree }
     }
 }
 
-impl Tree {
-    /// A new value each time, since the script may change it.
+impl Constant {
+    /// All of the work counts now, whenever it is done.
     pub fn build(&self, cx: &Cx) -> js::Result<Value> {
-        let mut items = 0;
-        let value = self.copy(cx, &mut items);
-        cx.work(4 * items).map(|()| value)
-    }
-
-    fn copy(&self, cx: &Cx, count: &mut usize) -> Value {
-        *count += 1;
-        match self {
-            Self::Leaf(value) => value.clone(),
-            Self::Array(items) => Object::array(cx, items.iter().map(|item| item.copy(cx, count))).into(),
-            Self::Object(fields) => {
-                Object::from_entries(cx, fields.iter().map(|(key, value)| (key, value.copy(cx, count)))).into()
-            }
-        }
+        cx.work(4 * self.parts).map(|()| self.tree.instantiate(cx))
     }
 }
 
@@ -149,6 +136,6 @@ impl<'de> Visitor<'de> for TreeVisitor {
         while let Some((name, value)) = entries.next_entry::<String, _>()? {
             fields.push((name.as_str().into(), value));
         }
-        Ok(Tree::Object(fields))
+        Ok(Tree::Object(Fields(fields).into()))
     }
 }

@@ -153,3 +153,21 @@ fn a_schema_that_the_script_has_changed_is_not_taken_for_the_old_one() {
         assert_eq!(used, report.output::<Vec<String>>().unwrap());
     }
 }
+
+#[test]
+fn nor_is_a_literal_that_differs_in_one_part() {
+    let schemas = [
+        r#"{"type":"object","properties":{"a":{"enum":[1,"x"]},"b":{}}}"#,
+        r#"{"type":"object","properties":{"b":{},"a":{"enum":[1,"x"]}}}"#,
+        r#"{"type":"object","properties":{"a":{"enum":[2,"x"]},"b":{}}}"#,
+        r#"{"type":"object","properties":{"a":{"enum":[1,"x",null]},"b":{}}}"#,
+        r#"{"type":"object","properties":{"a":{"enum":[1,"x"]},"b":true}}"#,
+        r#"{"type":"object","properties":{"a":{"enum":[1,"x"]}}}"#,
+    ];
+    let script = workflow(&schemas.map(|schema| format!("agent('x', {{ schema: {schema} }});")).concat());
+    for _ in 0..2 {
+        let report = script.simulate(&backend::from_fn(|_| async { "" }), RunOptions::default());
+        let used: Vec<String> = report.calls.iter().map(|call| call.schema.as_ref().unwrap().to_string()).collect();
+        assert_eq!(used, schemas);
+    }
+}

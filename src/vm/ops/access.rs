@@ -75,9 +75,9 @@ impl Call<'_, '_> {
             return Ok(());
         }
         let from = from.to_object(self.cx)?;
-        if let Some(fields) = from.plain_fields().filter(|_| except.is_empty()) {
+        if let Some(fields) = from.plain_fields(self.cx).filter(|_| except.is_empty()) {
             self.cx.work(4 * fields.len())?;
-            to.put_all(fields.into_iter());
+            to.put_all(self.cx, fields.into_iter());
             return Ok(());
         }
         for key in from.own_keys(self.cx)?.into_iter().filter(|key| !except.contains(key)) {

@@ -5,7 +5,7 @@ use crate::js::builtins::regexp;
 use crate::js::{Args, Flags, Integrity, Iter, JsString, Key, Object, Property, Result, StringBuilder, Value};
 use crate::vm::bridge::malformed;
 use crate::vm::instruction::Operand;
-use crate::vm::literals::{Keys, Template, Tree};
+use crate::vm::literals::{Constant, Keys, Template};
 
 /// A template's gap is expected to take about this many bytes.
 const GAP_BYTES: usize = 24;
@@ -13,7 +13,7 @@ const GAP_BYTES: usize = 24;
 const LINKED_LENGTH: usize = 4096;
 
 pub const OPS: &[Entry] = &[
-    fusible("constant", |call| call.literal::<Tree>().build(call.cx)).reading(0),
+    fusible("constant", |call| call.literal::<Constant>().build(call.cx)).reading(0),
     fusible("array", |call| done(Object::array(call.cx, call.elements(0)))),
     fusible("append", |call| {
         let array = call.value(0).to_object(call.cx)?;

@@ -93,3 +93,14 @@ return ends.map(text => [text().charCodeAt(text().length - 2), text()[text().len
 const inner = value => value
 return [0, -0, NaN, '', '0', null, undefined, [], -1].map(value => [!value, !!inner(value), value ? 1 : 0, !-1, !'', !null].map(Number).join(''))
 // => ["100011","100011","100011","100011","011011","100011","100011","011011","011011"]
+
+// # a constant literal is whole, however it is first looked at
+const fresh = () => ({ a: 1, inner: { list: [{ b: 2 }] } })
+const looks = [
+  it => 'a' in it, it => it.hasOwnProperty('a'), it => Object.keys(it), it => ({ ...it }), it => Object.assign({}, it),
+  it => [delete it.a, it], it => [it.z = 0, it], it => [it.a = 5, it], it => Object.freeze(it).inner.list[0].b,
+  it => Object.isFrozen(Object.preventExtensions(it)), it => Object.create(it).a, it => it.inner === it.inner,
+  it => { for (const key in it) return key }, ({ a, ...rest }) => rest, it => [it.inner.list[0].b++, fresh().inner],
+]
+return [looks.map(look => look(fresh())), { a: 1, b: 2, ...{ a: 3 } }, `${{ toString: null, valueOf: null, length: 1 }.length}`]
+// => [[true,true,["a","inner"],{"a":1,"inner":{"list":[{"b":2}]}},{"a":1,"inner":{"list":[{"b":2}]}},[true,{"inner":{"list":[{"b":2}]}}],[0,{"a":1,"inner":{"list":[{"b":2}]},"z":0}],[5,{"a":5,"inner":{"list":[{"b":2}]}}],2,false,1,true,"a",{"inner":{"list":[{"b":2}]}},[2,{"list":[{"b":2}]}]],{"a":3,"b":2},"1"]
