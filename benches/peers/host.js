@@ -15,6 +15,8 @@ function host(body, replies, args) {
   const answers = []
   /** @type {unknown[]} */
   const lines = []
+  /** @type {Set<() => void>} */
+  const timers = new Set()
   let answered = 0
 
   /** @param {string} prompt */
@@ -46,9 +48,15 @@ function host(body, replies, args) {
     log: (/** @type {unknown} */ line) => lines.push(line),
     args,
     budget: { total: null, spent: () => 0, remaining: () => Number.POSITIVE_INFINITY },
+    setTimeout: (/** @type {() => void} */ callback) => timers.add(callback) && callback,
+    clearTimeout: (/** @type {() => void} */ callback) => timers.delete(callback),
+    // Agents answer at once, so a timer is only due when none is left.
     step: () => {
-      answers[answered++]?.()
-      return answered <= answers.length
+      if ('result' in globalThis) return false
+      const next = answered < answers.length ? answers[answered++] : timers.values().next().value
+      if (next) timers.delete(next)
+      next?.()
+      return next !== undefined
     },
   })
   body().then(value => Object.assign(globalThis, { result: JSON.stringify(value ?? null) }))
