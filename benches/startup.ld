@@ -590,6 +590,7 @@ SECTIONS { .text.startup : {
 .text*._ZN4core3ptr100drop_in_place$LT$alloc..vec..Vec$LT$$LP$alloc..string..String$C$serde_json..value..Value$RP$$GT$$GT$17h*
 .text*._ZN4core3ptr100drop_in_place$LT$indexmap..map..IndexMap$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
 .text*._ZN4core3ptr100drop_in_place$LT$jsonschema..node..NodeValidators$LT$jsonschema_value..serde_json..SerdeJson$GT$$GT$17h*
+.text*._ZN4core3ptr100drop_in_place$LT$rhaiflow..primitives..Scope..object$LT$3_usize$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
 .text*._ZN4core3ptr100drop_in_place$LT$rhaiflow..runtime..virtual_clock..Agents..reporter..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
 .text*._ZN4core3ptr101drop_in_place$LT$$u5b$$LP$rhaiflow..lower..emit..Arm$C$rhaiflow..lower..operand..Operand$RP$$u5d$$GT$17h*
 .text*._ZN4core3ptr101drop_in_place$LT$$u5b$core..option..Option$LT$alloc..vec..Vec$LT$$LP$u64$C$usize$RP$$GT$$GT$$u5d$$GT$17h*
@@ -608,8 +609,8 @@ SECTIONS { .text.startup : {
 .text*._ZN4core3ptr104drop_in_place$LT$indexmap..set..IndexSet$LT$alloc..rc..Rc$LT$str$GT$$C$rustc_hash..FxBuildHasher$GT$$GT$17h*
 .text*._ZN4core3ptr104drop_in_place$LT$smallvec..SmallVec$LT$$u5b$rhai..api..custom_syntax..Expression$u3b$$u20$3$u5d$$GT$$GT$17h*
 .text*._ZN4core3ptr104drop_in_place$LT$swc_ecma_parser..parser..input..Buffer$LT$rhaiflow..syntax..guard..GuardedLexer$GT$$GT$17h*
+.text*._ZN4core3ptr105drop_in_place$LT$alloc..vec..Vec$LT$$LP$rhaiflow..js..key..Key$C$rhaiflow..js..deferred..Tree$RP$$GT$$GT$17h*
 .text*._ZN4core3ptr105drop_in_place$LT$alloc..vec..Vec$LT$$LP$rhaiflow..js..key..Key$C$rhaiflow..js..object..Object$RP$$GT$$GT$17h*
-.text*._ZN4core3ptr105drop_in_place$LT$alloc..vec..Vec$LT$$LP$rhaiflow..js..key..Key$C$rhaiflow..vm..literals..Tree$RP$$GT$$GT$17h*
 .text*._ZN4core3ptr105drop_in_place$LT$alloc..vec..Vec$LT$$LP$swc_atoms..Atom$C$rhaiflow..syntax..scopes..Reference$RP$$GT$$GT$17h*
 .text*._ZN4core3ptr106drop_in_place$LT$alloc..vec..Vec$LT$$LP$swc_atoms..Atom$C$rhaiflow..lower..variables..Variable$RP$$GT$$GT$17h*
 .text*._ZN4core3ptr106drop_in_place$LT$alloc..vec..Vec$LT$alloc..vec..Vec$LT$clap_builder..util..any_value..AnyValue$GT$$GT$$GT$17h*
@@ -760,11 +761,11 @@ SECTIONS { .text.startup : {
 .text*._ZN4core3ptr48drop_in_place$LT$swc_ecma_ast..stmt..ForHead$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$jsonschema..node..SchemaNode$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhai..ast..stmt..FlowControl$GT$17h*
+.text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..js..deferred..Tree$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..js..iterator..Iter$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..js..object..Shared$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..vm..literals..Keys$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..vm..literals..Path$GT$17h*
-.text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..vm..literals..Tree$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..vm..loaded..Loaded$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..vm..program..Image$GT$17h*
 .text*._ZN4core3ptr49drop_in_place$LT$rhaiflow..workflow..Compiled$GT$17h*
@@ -804,6 +805,7 @@ SECTIONS { .text.startup : {
 .text*._ZN4core3ptr53drop_in_place$LT$jsonschema_graph..memo..EdgeList$GT$17h*
 .text*._ZN4core3ptr53drop_in_place$LT$rhaiflow..cli..run..flags..Flags$GT$17h*
 .text*._ZN4core3ptr53drop_in_place$LT$rhaiflow..syntax..scopes..Scopes$GT$17h*
+.text*._ZN4core3ptr53drop_in_place$LT$rhaiflow..vm..literals..Constant$GT$17h*
 .text*._ZN4core3ptr53drop_in_place$LT$rhaiflow..vm..literals..Template$GT$17h*
 .text*._ZN4core3ptr53drop_in_place$LT$rhaiflow..vm..ops..calls..Method$GT$17h*
 .text*._ZN4core3ptr53drop_in_place$LT$swc_ecma_ast..expr..AssignTarget$GT$17h*
@@ -941,7 +943,7 @@ SECTIONS { .text.startup : {
 .text*._ZN4core3ptr72drop_in_place$LT$alloc..boxed..Box$LT$rhai..ast..stmt..StmtBlock$GT$$GT$17h*
 .text*._ZN4core3ptr72drop_in_place$LT$alloc..boxed..Box$LT$rhai..module..FuncMetadata$GT$$GT$17h*
 .text*._ZN4core3ptr72drop_in_place$LT$alloc..vec..Vec$LT$jsonschema..node..SchemaNode$GT$$GT$17h*
-.text*._ZN4core3ptr72drop_in_place$LT$alloc..vec..Vec$LT$rhaiflow..vm..literals..Tree$GT$$GT$17h*
+.text*._ZN4core3ptr72drop_in_place$LT$alloc..vec..Vec$LT$rhaiflow..js..deferred..Tree$GT$$GT$17h*
 .text*._ZN4core3ptr73drop_in_place$LT$alloc..boxed..Box$LT$rhai..ast..expr..FnCallExpr$GT$$GT$17h*
 .text*._ZN4core3ptr73drop_in_place$LT$alloc..boxed..Box$LT$swc_ecma_ast..decl..VarDecl$GT$$GT$17h*
 .text*._ZN4core3ptr73drop_in_place$LT$alloc..vec..Vec$LT$alloc..borrow..Cow$LT$str$GT$$GT$$GT$17h*
@@ -990,8 +992,8 @@ SECTIONS { .text.startup : {
 .text*._ZN4core3ptr81drop_in_place$LT$alloc..vec..Vec$LT$rhaiflow..backend..progress..Worktree$GT$$GT$17h*
 .text*._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$rhaiflow..js..function..Function$GT$$GT$17h*
 .text*._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$rhaiflow..ledger..resume..Resume$GT$$GT$17h*
+.text*._ZN4core3ptr82drop_in_place$LT$$LP$rhaiflow..js..key..Key$C$rhaiflow..js..deferred..Tree$RP$$GT$17h*
 .text*._ZN4core3ptr82drop_in_place$LT$$LP$rhaiflow..js..key..Key$C$rhaiflow..js..object..Object$RP$$GT$17h*
-.text*._ZN4core3ptr82drop_in_place$LT$$LP$rhaiflow..js..key..Key$C$rhaiflow..vm..literals..Tree$RP$$GT$17h*
 .text*._ZN4core3ptr82drop_in_place$LT$$u5b$swc_ecma_parser..parser..expr..AssignTargetOrSpread$u5d$$GT$17h*
 .text*._ZN4core3ptr82drop_in_place$LT$alloc..vec..Vec$LT$jsonschema_graph..memo..ExclusiveEdges$GT$$GT$17h*
 .text*._ZN4core3ptr82drop_in_place$LT$core..option..Option$LT$rhaiflow..backend..turn..Feedback$GT$$GT$17h*
@@ -1190,6 +1192,7 @@ SECTIONS { .text.startup : {
 .text*._ZN51_$LT$T$u20$as$u20$rhai..types..variant..Variant$GT$6as_any17h*
 .text*._ZN52_$LT$Q$u20$as$u20$hashbrown..Equivalent$LT$K$GT$$GT$10equivalent17h*
 .text*._ZN53_$LT$T$u20$as$u20$core..slice..cmp..SliceContains$GT$14slice_contains17h*
+.text*._ZN54_$LT$F$u20$as$u20$rhaiflow..js..deferred..Deferred$GT$4fill17h*
 .text*._ZN54_$LT$swc_atoms..Atom$u20$as$u20$core..fmt..Display$GT$3fmt17h*
 .text*._ZN55_$LT$str$u20$as$u20$serde_json..value..index..Index$GT$10index_into17h*
 .text*._ZN59_$LT$rhaiflow..meta..Meta$u20$as$u20$core..clone..Clone$GT$5clone17h*
@@ -1314,7 +1317,6 @@ SECTIONS { .text.startup : {
 .text*._ZN75_$LT$smartstring..SmartString$LT$Mode$GT$$u20$as$u20$core..fmt..Display$GT$3fmt17h*
 .text*._ZN76_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h*
 .text*._ZN76_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
-.text*._ZN76_$LT$rhaiflow..vm..literals..Tree$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h*
 .text*._ZN77_$LT$$u5b$$RF$str$u3b$$u20$N$u5d$$u20$as$u20$alloc..string..SpecExtendStr$GT$16spec_extend_into17h*
 .text*._ZN77_$LT$rhaiflow..workflow..lookup..ChildRef$u20$as$u20$core..cmp..PartialEq$GT$2eq17h*
 .text*._ZN77_$LT$smartstring..inline..InlineString$u20$as$u20$core..ops..deref..Deref$GT$5deref17h*
@@ -1348,6 +1350,7 @@ SECTIONS { .text.startup : {
 .text*._ZN83_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..default..Default$GT$7default17h*
 .text*._ZN83_$LT$rhai..tokenizer..MultiInputsStream$u20$as$u20$rhai..tokenizer..InputStream$GT$8get_next17h*
 .text*._ZN83_$LT$rhai..tokenizer..MultiInputsStream$u20$as$u20$rhai..tokenizer..InputStream$GT$9peek_next17h*
+.text*._ZN83_$LT$rhaiflow..js..deferred..Fields$u20$as$u20$rhaiflow..js..deferred..Deferred$GT$4fill17h*
 .text*._ZN83_$LT$rhaiflow..vm..closure..Closure$u20$as$u20$rhaiflow..js..function..Callable$GT$4call17h*
 .text*._ZN83_$LT$rhaiflow..vm..closure..Closure$u20$as$u20$rhaiflow..js..function..Callable$GT$5bytes17h*
 .text*._ZN84_$LT$core..future..ready..Ready$LT$T$GT$$u20$as$u20$core..future..future..Future$GT$4poll17h*
@@ -1400,6 +1403,7 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow10primitives4talk5phase17h*
 .text*._ZN8rhaiflow10primitives5Scope5start17h*
 .text*._ZN8rhaiflow10primitives5Scope5start28_$u7b$$u7b$closure$u7d$$u7d$17h*
+.text*._ZN8rhaiflow10primitives5Scope6budget17h*
 .text*._ZN8rhaiflow10primitives5agent6settle17h*
 .text*._ZN8rhaiflow10primitives5child8workflow28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN8rhaiflow10primitives6errors10as_promise17h*
@@ -1412,8 +1416,10 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow10primitives7fan_out6FanOut14continue_after28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN8rhaiflow10primitives7fan_out6FanOut5start17h*
 .text*._ZN8rhaiflow10primitives7fan_out6FanOut8end_slot17h*
+.text*._ZN8rhaiflow10primitives7schemas11are_entries17h*
+.text*._ZN8rhaiflow10primitives7schemas11tree_spells17h*
+.text*._ZN8rhaiflow10primitives7schemas13scalar_spells17h*
 .text*._ZN8rhaiflow10primitives7schemas6spells17h*
-.text*._ZN8rhaiflow10primitives7schemas6spells28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN8rhaiflow10primitives7schemas7compile28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN8rhaiflow10simulation4mock4Mock13steered_reply17h*
 .text*._ZN8rhaiflow10simulation5steer5Steer5value17h*
@@ -1460,7 +1466,6 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow2js5value5Value8as_array17h*
 .text*._ZN8rhaiflow2js5value5Value9is_truthy17h*
 .text*._ZN8rhaiflow2js6object4Data5bytes17h*
-.text*._ZN8rhaiflow2js6object6Object12from_entries17h*
 .text*._ZN8rhaiflow2js6object6Object13with_capacity17h*
 .text*._ZN8rhaiflow2js6object6Object14with_prototype17h*
 .text*._ZN8rhaiflow2js6object6Object8instance17h*
@@ -1502,6 +1507,7 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow2js7ordered23OrderedMap$LT$K$C$V$GT$6insert17h*
 .text*._ZN8rhaiflow2js7ordered23OrderedMap$LT$K$C$V$GT$7get_mut17h*
 .text*._ZN8rhaiflow2js7ordered23OrderedMap$LT$K$C$V$GT$7reindex17h*
+.text*._ZN8rhaiflow2js7ordered23OrderedMap$LT$K$C$V$GT$7reserve17h*
 .text*._ZN8rhaiflow2js7ordered5Index3add17h*
 .text*._ZN8rhaiflow2js7promise7Promise2of17h*
 .text*._ZN8rhaiflow2js7promise7Promise3new17h*
@@ -1564,6 +1570,10 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow2js8builtins7promise4then17h*
 .text*._ZN8rhaiflow2js8builtins7promise4then28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN8rhaiflow2js8builtins8iterator4View4item17h*
+.text*._ZN8rhaiflow2js8deferred46_$LT$impl$u20$rhaiflow..js..object..Object$GT$21make_first_properties17h*
+.text*._ZN8rhaiflow2js8deferred46_$LT$impl$u20$rhaiflow..js..object..Object$GT$8deferred17h*
+.text*._ZN8rhaiflow2js8deferred4Tree11instantiate17h*
+.text*._ZN8rhaiflow2js8deferred4Tree5parts17h*
 .text*._ZN8rhaiflow2js8function44_$LT$impl$u20$rhaiflow..js..value..Value$GT$15expect_function17h*
 .text*._ZN8rhaiflow2js8function44_$LT$impl$u20$rhaiflow..js..value..Value$GT$4call17h*
 .text*._ZN8rhaiflow2js8function46_$LT$impl$u20$rhaiflow..js..object..Object$GT$12instance_for17h*
@@ -1639,7 +1649,7 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow2vm7machine7compile28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN8rhaiflow2vm7program5Image7compile28_$u7b$$u7b$closure$u7d$$u7d$17h*
 .text*._ZN8rhaiflow2vm7program7Program3new17h*
-.text*._ZN8rhaiflow2vm8literals4Tree4copy17h*
+.text*._ZN8rhaiflow2vm8literals86_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$rhaiflow..js..deferred..Tree$GT$11deserialize17h*
 .text*._ZN8rhaiflow3cli3run5flags5Flags10applied_to17h*
 .text*._ZN8rhaiflow3cli3run5flags8CapFlags10applied_to17h*
 .text*._ZN8rhaiflow3cli3run6launch12print_result17h*
@@ -2333,12 +2343,14 @@ SECTIONS { .text.startup : {
 .text*._ZN84_$LT$core..array..drain..Drain$LT$T$C$_$C$F$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
 .text*._ZN85_$LT$rhaiflow..syntax..nesting..Depth$u20$as$u20$swc_ecma_visit..generated..Visit$GT$10visit_expr17h*
 .text*._ZN85_$LT$rhaiflow..syntax..nesting..Depth$u20$as$u20$swc_ecma_visit..generated..Visit$GT$9visit_pat17h*
+.text*._ZN8rhaiflow10repository7root_of17h*
 .text*._ZN8rhaiflow2js10properties15string_property17h*
 .text*._ZN8rhaiflow2js10properties44_$LT$impl$u20$rhaiflow..js..value..Value$GT$10quick_read17h*
 .text*._ZN8rhaiflow2js10properties44_$LT$impl$u20$rhaiflow..js..value..Value$GT$6method17h*
 .text*._ZN8rhaiflow2js10properties46_$LT$impl$u20$rhaiflow..js..object..Object$GT$11own_private17h*
 .text*._ZN8rhaiflow2js10properties46_$LT$impl$u20$rhaiflow..js..object..Object$GT$15built_in_global17h*
 .text*._ZN8rhaiflow2js10properties46_$LT$impl$u20$rhaiflow..js..object..Object$GT$3has17h*
+.text*._ZN8rhaiflow2js10properties46_$LT$impl$u20$rhaiflow..js..object..Object$GT$3set17h*
 .text*._ZN8rhaiflow2js10properties46_$LT$impl$u20$rhaiflow..js..object..Object$GT$6define17h*
 .text*._ZN8rhaiflow2js10properties46_$LT$impl$u20$rhaiflow..js..object..Object$GT$6delete17h*
 .text*._ZN8rhaiflow2js10properties46_$LT$impl$u20$rhaiflow..js..object..Object$GT$7set_for17h*
@@ -2401,8 +2413,12 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow2js8builtins5error13prototype_for17h*
 .text*._ZN8rhaiflow2js8builtins5error8headline17h*
 .text*._ZN8rhaiflow2js8builtins6number4call17h*
+.text*._ZN8rhaiflow2js8builtins6object12own_property17h*
 .text*._ZN8rhaiflow2js8builtins6object13has_integrity17h*
 .text*._ZN8rhaiflow2js8builtins6object4keys17h*
+.text*._ZN8rhaiflow2js8builtins6object6assign17h*
+.text*._ZN8rhaiflow2js8builtins6object6create17h*
+.text*._ZN8rhaiflow2js8builtins6object8restrict17h*
 .text*._ZN8rhaiflow2js8builtins6object9to_string17h*
 .text*._ZN8rhaiflow2js8builtins6regexp11instantiate17h*
 .text*._ZN8rhaiflow2js8builtins6regexp5check17h*
@@ -2475,7 +2491,6 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow2js8builtins8iterator4next17h*
 .text*._ZN8rhaiflow2js8builtins9generator6resume17h*
 .text*._ZN8rhaiflow2js8builtins9generator7request17h*
-.text*._ZN8rhaiflow2js8function46_$LT$impl$u20$rhaiflow..js..object..Object$GT$20add_function_members17h*
 .text*._ZN8rhaiflow2js8iterator46_$LT$impl$u20$rhaiflow..js..object..Object$GT$15iterator_result17h*
 .text*._ZN8rhaiflow2js8iterator4Iter13expect_result17h*
 .text*._ZN8rhaiflow2js8iterator4Iter4over17h*
@@ -2556,7 +2571,7 @@ SECTIONS { .text.startup : {
 .text*._ZN8rhaiflow7catalog10entries_in17h*
 .text*._ZN8rhaiflow7catalog6search6Search3new17h*
 .text*._ZN8rhaiflow7catalog6search6Search4find17h*
-.text*._ZN8rhaiflow7catalog7Catalog12project_dirs17h*
+.text*._ZN8rhaiflow7catalog7Catalog15project_folders17h*
 .text*._ZN8rhaiflow7catalog7Catalog5named17h*
 .text*._ZN8rhaiflow7catalog7Catalog7entries17h*
 .text*._ZN8smallvec17SmallVec$LT$A$GT$9from_elem17h*
@@ -3095,6 +3110,7 @@ SECTIONS { .text.startup : {
 .text*._ZN83_$LT$rhaiflow..dialect..run..errors..Frame$u20$as$u20$rhaiflow..js..trace..Code$GT$6source17h*
 .text*._ZN85_$LT$rhai..types..immutable_string..ImmutableString$u20$as$u20$core..fmt..Display$GT$3fmt17h*
 .text*._ZN87_$LT$I$u20$as$u20$core..iter..traits..iterator..Iterator..advance_by..SpecAdvanceBy$GT$15spec_advance_by17h*
+.text*._ZN8rhaiflow2js6object6Object12from_entries17h*
 .text*._ZN8rhaiflow2js9coroutine9run_async17h*
 .text*._ZN8rhaiflow4lint4rhai5names8variable17h*
 .text*._ZN8rhaiflow6source6Source6offset17h*
