@@ -64,7 +64,7 @@ fn main() {
         Box::new(servers::launching(project.command("mcp --mock --store served"), project.read("long.js")))
     });
     for script in ["long.js", "long.rhai"] {
-        row(&format!("`Workflow::run`, many of the usual `{script}` at once"), &|project| {
+        row(&format!("`Workflow::run`, many runs of `{script}` at once"), &|project| {
             running_at_once(projects[0].workflow(script), 10 * project.steps)
         });
     }

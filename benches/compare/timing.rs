@@ -6,17 +6,20 @@ const MIN_ROUNDS: usize = 3;
 const MAX_ROUNDS: usize = 101;
 
 /// The median milliseconds that `work` takes on each subject. They take turns, so that a busy moment does not fall on
-/// one alone. After a few rounds, none starts once `patience` has run out.
+/// one alone, and in changing order, so that none always finds the caches as Node has left them. After a few rounds,
+/// none starts once `patience` has run out.
 pub fn in_turns<T>(subjects: &mut [T], patience: Duration, work: impl Fn(&mut T)) -> Vec<f64> {
-    let milliseconds = |subject: &mut T| {
-        let began = Instant::now();
-        work(subject);
-        began.elapsed().as_secs_f64() * 1000.0
-    };
-    let began = Instant::now();
-    let rounds = (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || began.elapsed() < patience);
-    let rounds: Vec<Vec<f64>> = rounds.map(|_| subjects.iter_mut().map(milliseconds).collect()).collect();
-    (0..subjects.len()).map(|index| median(rounds.iter().map(|round| round[index]))).collect()
+    let (mut times, mut order) = (vec![Vec::new(); subjects.len()], Vec::from_iter(0..subjects.len()));
+    let start = Instant::now();
+    for _ in (0..MAX_ROUNDS).take_while(|&round| round < MIN_ROUNDS || start.elapsed() < patience) {
+        fastrand::shuffle(&mut order);
+        for &index in &order {
+            let began = Instant::now();
+            work(&mut subjects[index]);
+            times[index].push(began.elapsed().as_secs_f64() * 1000.0);
+        }
+    }
+    times.into_iter().map(|times| median(times.into_iter())).collect()
 }
 
 pub fn median(figures: impl Iterator<Item = f64>) -> f64 {
