@@ -24,9 +24,9 @@ impl Peer {
 
 /// The fastest comes first.
 pub fn install_engines(folder: &Path, scratch: &Path) -> [Peer; 3] {
-    let mut cargo = command([env!("CARGO"), "build", "--release", "--locked", "--target-dir"]);
+    let mut cargo = command([env!("CARGO"), "build", "--release", "--examples", "--locked", "--target-dir"]);
     output(cargo.arg(scratch.join("peers")).current_dir(folder));
-    let built = |name| vec![scratch.join("peers/release").join(name)];
+    let built = |name| vec![scratch.join("peers/release/examples").join(name)];
     [
         Peer { name: "QuickJS", start: built("quickjs") },
         Peer { name: "Boa", start: built("boa") },
