@@ -165,3 +165,13 @@ fn a_plan_in_every_format() {
     );
     assert!(project.run(0, &["plan", "flow.js", "--format", "mermaid"]).starts_with("flowchart TD"));
 }
+
+#[test]
+fn an_extension_may_be_in_capitals() {
+    let project = Project::with("a.JS", SOUND);
+    let case = "{ name: one, workflow: a.JS, replies: [{ text: ok }], expect: { result: { length: 2 } } }";
+    project.write("a.test.YAML", &format!("cases: [{case}]"));
+    assert_eq!(project.json(0, &["test", "a.test.YAML"])["tests"][0]["passed"], true);
+    let found = project.json(0, &["test", "."]);
+    assert_eq!((&found["tests"][0]["passed"], &found["scripts"][0]["findings"]), (&json!(true), &json!(0)));
+}

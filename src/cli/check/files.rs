@@ -99,8 +99,7 @@ pub fn none_found(paths: &[PathBuf]) -> UsageError {
 }
 
 fn search(folder: &Path, inputs: &mut Vec<Input>) -> Result<(), UsageError> {
-    let is_script =
-        |path: &PathBuf| path.extension().is_some_and(|ending| ending == "js" || ending == "mjs" || ending == "rhai");
+    let is_script = |path: &PathBuf| has_extension(path, &["js", "mjs", "rhai"]);
     let scripts = files_in(folder)?.into_iter().filter(is_script);
     inputs.extend(scripts.map(|path| Input { is_certain: is_in_workflows_folder(&path), is_stdin: false, path }));
     Ok(())
@@ -145,4 +144,9 @@ pub fn is_workflow(source: &Source) -> bool {
     let text = source.text();
     ["agent(", "workflow(", "parallel(", "pipeline(", "phase("].iter().any(|call| text.contains(call))
         && text.lines().any(declares_meta)
+}
+
+/// In upper or lower case, which Windows and macOS do not tell apart.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use rhaiflow::diagnostic::printable;
 
-use crate::cli::check::files;
+use crate::cli::check::files::{self, has_extension};
 use crate::cli::exit::UsageError;
 use crate::cli::run::script;
 
@@ -21,14 +21,9 @@ pub fn shown(path: &Path) -> String {
     printable(&path.display().to_string()).into_owned()
 }
 
-fn may_hold_cases(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| CASE_EXTENSIONS.iter().any(|known| extension == *known))
-}
-
 /// Other tools name their JSON fixtures like ours, so in a folder those count only beside a script.
 fn is_named_as_test(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.ends_with(".test.yaml") || name.ends_with(".test.yml")
+    has_extension(path, &["yaml", "yml"]) && has_extension(&path.with_extension(""), &["test"])
 }
 
 impl Targets {
@@ -38,7 +33,7 @@ impl Targets {
 
     pub fn find(paths: &[PathBuf]) -> Result<Self, UsageError> {
         let (case_files, others): (Vec<_>, Vec<_>) =
-            paths.iter().cloned().partition(|it| may_hold_cases(it) && !it.is_dir());
+            paths.iter().cloned().partition(|it| has_extension(it, &CASE_EXTENSIONS) && !it.is_dir());
         let mut targets = Self { case_files: case_files.into_iter().collect(), ..Self::default() };
         if paths.is_empty() || !others.is_empty() {
             for input in files::collect(&others, Path::new("-"))? {
