@@ -6,9 +6,6 @@ use serde::Serialize;
 
 use crate::runtime::{ErrorKind, Incident, IncidentKind, Report, ScriptError, Site, Status};
 
-/// Clause C3.
-pub const AGENT_CAP: usize = 1000;
-
 /// The sorts of [`Finding`](super::Finding).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(into = "&str")]

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use super::cast::{Cast, Decision};
 use super::reproduce::Reproduction;
 use super::scenario::{Change, Path, Tweak};
-use super::symptom::{AGENT_CAP, Detail, FindingKind, Symptom};
+use super::symptom::{Detail, FindingKind, Symptom};
 use crate::runtime::{IncidentKind, Site};
+use crate::scheduler::AGENT_CAP;
 use crate::simulation::ChoiceKind;
 use crate::text::shortened;
 

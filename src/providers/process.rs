@@ -90,19 +90,23 @@ impl Child {
 
     /// Asks the program to end, and after a while kills what is left.
     pub(super) async fn stop(&mut self) {
+        // Dropping these kills the program too, so they are kept until what it has started meanwhile has been found.
         #[cfg(unix)]
-        if let Some(process) = &self.process {
-            let strays = Strays::of(process.id());
-            drop(process.signal(Signal::TERM.as_raw()));
-            let all_ended = async {
-                self.exited().await;
-                strays.terminate().await;
-            };
-            drop(timeout(GRACE, all_ended).await);
-            // Before `strays` kills the program, or what it has started meanwhile could no longer be found.
-            self.kill();
-        }
+        let _strays = self.terminate().await;
         self.kill();
+    }
+
+    #[cfg(unix)]
+    async fn terminate(&mut self) -> Option<Strays> {
+        let process = self.process.as_ref()?;
+        let strays = Strays::of(process.id());
+        drop(process.signal(Signal::TERM.as_raw()));
+        let all_ended = async {
+            self.exited().await;
+            strays.terminate().await;
+        };
+        drop(timeout(GRACE, all_ended).await);
+        Some(strays)
     }
 
     pub(super) fn kill(&mut self) {

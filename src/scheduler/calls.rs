@@ -7,7 +7,8 @@ use crate::backend::{AgentId, AgentRequest, Rejection};
 use crate::ledger::{Lane, Replayed};
 use crate::report::{Call, ErrorKind, EventKind, Outcome};
 
-const MAX_CALLS: usize = 1000;
+/// Clause C3.
+pub(crate) const AGENT_CAP: usize = 1000;
 const BUDGET_ERROR: &str = "WorkflowBudgetExceededError";
 
 impl Fault {
@@ -19,14 +20,14 @@ impl Fault {
 impl Scheduler {
     /// Clause C3.
     pub(crate) fn check_cap(&mut self) -> Result<(), Rejection> {
-        if self.agents.len() < MAX_CALLS {
+        if self.agents.len() < AGENT_CAP {
             return Ok(());
         }
         self.output.report.has_met_cap = true;
         let hint = "A loop on budget.remaining() never ends when there is no total, so give it a bound of its own.";
         Err(Rejection::named(
             "WorkflowAgentCapError",
-            format!("Workflow agent() call cap reached ({MAX_CALLS}). {hint}"),
+            format!("Workflow agent() call cap reached ({AGENT_CAP}). {hint}"),
         ))
     }
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use self::attempts::Attempt;
-pub(crate) use self::calls::Written;
+pub(crate) use self::calls::{AGENT_CAP, Written};
 pub use self::options::{Limits, RunOptions};
 use self::output::Output;
 pub(crate) use self::step::STOPPED_BY_HOST;

@@ -16,12 +16,16 @@ pub enum Body<'a> {
 }
 
 impl<'a> Callable<'a> {
+    pub fn span(self) -> swc_common::Span {
+        match self {
+            Self::Function(function) => function.span,
+            Self::Arrow(arrow) => arrow.span,
+        }
+    }
+
     /// The scope of its parameters.
     pub fn scope(self, scopes: &Scopes) -> Option<ScopeId> {
-        match self {
-            Self::Function(function) => scopes.at(ScopeKind::Function, function.span),
-            Self::Arrow(arrow) => scopes.at(ScopeKind::Function, arrow.span),
-        }
+        scopes.at(ScopeKind::Function, self.span())
     }
 
     pub fn is_async(self) -> bool {

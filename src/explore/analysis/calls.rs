@@ -7,7 +7,6 @@ use super::amount::{Amount, Reason};
 use super::heap::{Id, Object, Place};
 use super::tally::{Exits, Phase, Reach};
 use super::value::{Items, NULLISH, OPAQUE, UNDEFINED, Value};
-use crate::source::Span;
 use crate::syntax::scopes::ScopeId;
 use crate::syntax::{Body, Callable, as_member, span_of};
 
@@ -27,13 +26,14 @@ pub struct Closure<'a> {
 
 impl<'a> Analysis<'a> {
     pub(super) fn function(&mut self, function: &'a Function) -> Value {
-        self.closure(Callable::Function(function), span_of(function))
+        self.closure(Callable::Function(function))
     }
 
-    pub(super) fn closure(&mut self, code: Callable<'a>, span: Span) -> Value {
+    pub(super) fn closure(&mut self, code: Callable<'a>) -> Value {
         self.is_lost |= code.is_generator();
         let Some(scope) = code.scope(&self.script.scopes) else { return self.give_up() };
-        self.heap.make(self.place(span), Object::Closure(Closure { code, scope, frame: self.frame }))
+        let place = self.place(span_of(&code.span()));
+        self.heap.make(place, Object::Closure(Closure { code, scope, frame: self.frame }))
     }
 
     pub(super) fn call_expression(&mut self, callee: &'a Expr, arguments: &'a [ExprOrSpread], place: Place) -> Value {

@@ -58,7 +58,7 @@ impl<'a> Analysis<'a> {
                 self.heap.list(place, items)
             }
             Expr::Object(object) => self.object(object),
-            Expr::Arrow(arrow) => self.closure(Callable::Arrow(arrow), place.span),
+            Expr::Arrow(arrow) => self.closure(Callable::Arrow(arrow)),
             Expr::Fn(node) => {
                 let closure = self.function(&node.function);
                 if let Some(name) = &node.ident

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::Most;
 use crate::explore::scenario::{Change, RoleId, Scenario, Tweak};
 use crate::explore::stage::{Stage, Trial};
-use crate::explore::symptom::{AGENT_CAP, FindingKind};
+use crate::explore::symptom::FindingKind;
 use crate::runtime::{Call, ErrorKind, Outcome, Report, Status};
+use crate::scheduler::AGENT_CAP;
 use crate::simulation::ChoiceKind;
 
 /// A count that differs between lists of these lengths is taken to follow the list.

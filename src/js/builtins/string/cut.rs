@@ -43,9 +43,6 @@ fn relative(cx: &Cx, position: &Value, text: &JsString, if_undefined: usize) -> 
 }
 
 fn units(cx: &Cx, text: &JsString, range: Range<usize>) -> Result<Value> {
-    if range.len() == text.len() {
-        return Ok(text.clone().into());
-    }
     match stored_range(text, range.clone()) {
         Some(range) => stored(cx, text, range),
         None => Ok(keeping_blemish(Piece::indexed(text).slice(range).to_js_string(cx)?, text)),
